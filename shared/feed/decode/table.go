@@ -1,0 +1,127 @@
+package decode
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// headerRows is how far down a header is looked for.
+const headerRows = 100
+
+// Table is the rows under a header.
+type Table struct {
+	Reader
+	Header []string
+	// Delimiter is zero in a workbook.
+	Delimiter byte
+	// Width is how many cells most of the first rows have, or the header if it has more.
+	Width int
+	// Epoch1904 is true of a workbook that counts its dates from 1904.
+	Epoch1904 bool
+	// Unread names a workbook's other sheets that have as good a header.
+	Unread []string
+
+	headerAt, score int
+	open            func() (Reader, error)
+}
+
+// Table finds the header among the first rows, under each delimiter or on each sheet: the row to
+// which score gives the most, else the fullest.
+func (f *File) Table(score func(cells []string) int) (*Table, error) {
+	var best *Table
+	var err error
+	if f.Kind == Workbook {
+		best, err = f.bestSheet(score)
+	} else {
+		best, err = f.bestDelimiter(score)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if best.Header == nil {
+		return nil, Refuse("empty_file", "the file has only empty rows; export it again")
+	}
+	return best, best.Rewind()
+}
+
+func (f *File) bestDelimiter(score func([]string) int) (*Table, error) {
+	var best *Table
+	var failure error
+	for _, delimiter := range []byte(",;\t|") {
+		table := &Table{Delimiter: delimiter, open: func() (Reader, error) {
+			text, err := f.text()
+			if err != nil {
+				return nil, err
+			}
+			return newDelimited(text, delimiter), nil
+		}}
+		// Under the wrong delimiter quotes make no sense, so a refusal here is not yet the file's.
+		err := table.findHeader(score)
+		if errors.As(err, new(readError)) {
+			return nil, err
+		}
+		if best == nil || table.beats(best) {
+			best, failure = table, err
+		}
+	}
+	return best, failure
+}
+
+func (t *Table) beats(other *Table) bool {
+	return t.score > other.score || t.score == 0 && other.score == 0 && filled(t.Header) > filled(other.Header)
+}
+
+func (t *Table) findHeader(score func([]string) int) error {
+	rows, err := t.open()
+	widths := map[int]int{}
+	for range headerRows {
+		var record *Record
+		if err == nil {
+			record, err = rows.Next()
+		}
+		if err != nil {
+			break
+		}
+		if row := (Table{Header: record.Cells, score: score(record.Cells)}); row.beats(t) {
+			t.Header, t.score, t.headerAt = slices.Clone(record.Cells), row.score, record.Number
+			clear(widths)
+		} else if filled(record.Cells) > 0 {
+			if widths[len(record.Cells)]++; widths[len(record.Cells)] > widths[t.Width] {
+				t.Width = len(record.Cells)
+			}
+		}
+	}
+	t.Width = max(t.Width, len(t.Header))
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// Rewind makes Next start again at the first row under the header.
+func (t *Table) Rewind() (err error) {
+	if t.Reader, err = t.open(); err != nil {
+		return err
+	}
+	for {
+		if record, err := t.Next(); err != nil || record.Number >= t.headerAt {
+			return err
+		}
+	}
+}
+
+// IsBlank reports whether a record has nothing but spaces in it.
+func (r *Record) IsBlank() bool { return !slices.ContainsFunc(r.Cells, hasText) }
+
+func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func filled(cells []string) (count int) {
+	for _, cell := range cells {
+		if hasText(cell) {
+			count++
+		}
+	}
+	return count
+}

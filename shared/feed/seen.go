@@ -1,0 +1,49 @@
+package feed
+
+// seenSet holds 64-bit hashes in about eight bytes each, where a map would take twenty or more.
+// A hash's top 16 bits choose a small open-addressed table, which stores the other 48. Small
+// tables also grow one at a time, so that memory never doubles.
+type seenSet [1 << 16]seenTable
+
+type seenTable struct {
+	slots []fingerprint
+	count int
+}
+
+// fingerprint is zero in an empty slot.
+type fingerprint [3]uint16
+
+// add reports whether the hash is new.
+func (s *seenSet) add(hash uint64) bool {
+	table := &s[hash>>48]
+	if 8*table.count >= 7*len(table.slots) {
+		table.grow()
+	}
+	return table.add(fingerprint{uint16(hash >> 32), uint16(hash >> 16), max(1, uint16(hash))})
+}
+
+func (t *seenTable) add(mark fingerprint) bool {
+	for at := int(mark[0]) * len(t.slots) >> 16; ; at++ {
+		if at == len(t.slots) {
+			at = 0
+		}
+		switch t.slots[at] {
+		case mark:
+			return false
+		case fingerprint{}:
+			t.slots[at] = mark
+			t.count++
+			return true
+		}
+	}
+}
+
+func (t *seenTable) grow() {
+	old := t.slots
+	*t = seenTable{slots: make([]fingerprint, len(old)+len(old)/4+8)}
+	for _, mark := range old {
+		if mark != (fingerprint{}) {
+			t.add(mark)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+// Package pricetext reads prices as people write them: "1.226 €", "Fr. 189.–", "₹1,24,999.00".
+//
+// Parse is for a text that should be one price and nothing else, such as a cell of a feed. Find is
+// for running text, such as an element of a page. Both take the currencies that the caller expects,
+// the usual one first: these decide what "$" or "kr" stands for and what a bare number is in.
+package pricetext
+
+import (
+	"errors"
+	"strings"
+
+	"lowtide/shared/money"
+)
+
+// Price is an exact amount in a currency, which need not be one that the caller expected.
+type Price struct {
+	Amount   money.Minor
+	Currency money.Currency
+}
+
+// The ways in which reading fails, besides money.ErrTooPrecise and money.ErrTooLarge. Each
+// completes a sentence that starts with the text.
+var (
+	ErrNoAmount       = errors.New("holds no amount")
+	ErrSeveralAmounts = errors.New("holds more than one number")
+	ErrMisgrouped     = errors.New("has dots, commas or spaces where no way of writing numbers puts them")
+	ErrAmbiguous      = errors.New("is ambiguous, as the mark before its last three digits could be a decimal or a thousands mark")
+	ErrOtherWords     = errors.New("has words that are no currency and may change what it means")
+	ErrTwoCurrencies  = errors.New("names two currencies")
+	ErrNoCurrency     = errors.New("names no currency")
+)
+
+// Parse reads a text that is one price. It refuses whatever could make the amount something other
+// than what a shopper pays for the thing: "from $5", "5 - 9", "5 € + VAT", "5 €/kg".
+func Parse(text string, expected ...money.Currency) (Price, error) {
+	text = plainDigits(text)
+	found, ok := nextNumber(text, 0)
+	if !ok {
+		return Price{}, ErrNoAmount
+	}
+	before, after := text[:found.start], text[found.end:]
+	if strings.ContainsAny(after, digits) && !isTaxNote(after) {
+		return Price{}, ErrSeveralAmounts
+	}
+	around, err := readSurroundings(before, after)
+	if err != nil {
+		return Price{}, err
+	}
+	currency, err := choose(around.currencies, expected)
+	if err != nil {
+		return Price{}, err
+	}
+	amount, err := amountOf(text[found.start:found.end], currency)
+	if around.negative {
+		amount = -amount
+	}
+	return Price{Amount: amount, Currency: currency}, err
+}
+
+// ParseNumber reads an amount that a program wrote, as in JSON or a spreadsheet's numeric cell,
+// where a dot is always the decimal point and 19.989999999999998 is 19.99.
+func ParseNumber(text string, currency money.Currency) (money.Minor, error) {
+	unsigned, negative := strings.CutPrefix(text, "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	amount, err := toMinor(whole, fraction, currency)
+	if negative {
+		amount = -amount
+	}
+	return amount, err
+}
+
+// Currency reads a text that is only a currency's code, symbol or name.
+func Currency(text string, expected ...money.Currency) (money.Currency, bool) {
+	named := currenciesOf(strings.TrimSpace(text))
+	currency, _ := choose(named, expected)
+	return currency, named != nil
+}
