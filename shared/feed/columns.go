@@ -37,6 +37,13 @@ func key(name string) string {
 	}, norm.NFKD.String(name)))
 }
 
+// withoutPrefix drops Google's namespace prefix from each step of a path.
+func withoutPrefix(path string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(path, "g:"), "/g:", "/")
+}
+
+func pathKey(path string) string { return key(withoutPrefix(path)) }
+
 func splitNames(list string) []string { return strings.Fields(list) }
 
 // Mapped columns outrank a format's own, and those the common ones.
@@ -67,7 +74,7 @@ func newVocabulary(own names, opts Options) *vocabulary {
 	v.learn(own, formatRank)
 	for target, name := range opts.Mapping {
 		mapped, _ := mappedColumn(target)
-		v.columns[key(strings.TrimPrefix(name, "g:"))] = mapped
+		v.columns[pathKey(name)] = mapped
 		v.mapped[mapped.field] = mapped.field != attribute
 	}
 	return v
@@ -91,7 +98,7 @@ func (v *vocabulary) column(name string) column {
 	if len(name) > longestName {
 		return column{}
 	}
-	bare := strings.ReplaceAll(strings.TrimPrefix(name, "g:"), "/g:", "/")
+	bare := withoutPrefix(name)
 	found := v.lookUp(bare)
 	if v.mapped[found.field] && found.rank != mappedRank {
 		return column{}

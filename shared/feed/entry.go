@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"lowtide/shared/feed/decode"
+	"lowtide/shared/offer"
 )
 
 // value is a cell's text, with what is needed to read it as an amount or a date.
 type value struct {
-	text    string
-	column  *column
-	numeric bool
+	text   string
+	column *column
+	number decode.Number
 }
 
 // rate is one shipping rate.
@@ -35,6 +36,8 @@ type entry struct {
 	rateOpen bool
 	// withdrawn is true of a product that the file marks as deleted or not published.
 	withdrawn bool
+	// fault is set by a format that cannot tell what the row means.
+	fault *offer.Fault
 }
 
 func (e *entry) text(f field) string { return e.values[f].text }
@@ -45,7 +48,7 @@ func (e *entry) fill(record *decode.Record, columns []*column) {
 	*e = entry{rates: e.rates[:0], options: e.options[:0]}
 	for at, cell := range record.Cells[:min(len(record.Cells), len(columns))] {
 		if column := columns[at]; column.field != unused {
-			e.add(value{text: strings.TrimSpace(cell), column: column, numeric: record.IsNumeric(at)})
+			e.add(value{text: strings.TrimSpace(cell), column: column, number: record.NumberAt(at)})
 		}
 	}
 }

@@ -62,9 +62,9 @@ type names map[field]string
 
 // commonNames hold in every format. List, former, unit, net and cost prices are absent on purpose.
 var commonNames = names{
-	sku: `variantssku sku skuid skucode skunumber productsku itemsku merchantsku sellersku id offerid itemid productid itemcode productcode
+	sku: `variantssku variantsid sku skuid skucode skunumber productsku itemsku merchantsku sellersku id offerid itemid productid itemcode productcode
 		itemnumber itemno articlenumber articleno stockcode artikelnummer artikelnr artnr reference ref referencia codice codigo
-		codicearticolo artikelcode kod артикул 商品コード 品番 variantsid code`,
+		codicearticolo artikelcode kod артикул 商品コード 品番 code`,
 	title: `title producttitle productname name itemname itemtitle product item bezeichnung artikelbezeichnung artikelname produktname
 		titel designation libelle nom nomduproduit titre nombre titulo nome titolo naam productnaam nazwa nazev namn navn название наименование 商品名`,
 	description: `description productdescription longdescription shortdescription summary beschreibung descripcion descrizione
@@ -82,7 +82,7 @@ var commonNames = names{
 	saleEnd:   `saleend saleends saleenddate salepriceend salepriceenddate saleto saleuntil specialpricetodate specialtodate`,
 	saleDates: `salepriceeffectivedate saledates`,
 	currency: `variantscurrency currency currencycode currencyid pricecurrency pricecurrencycode wahrung waehrung devise moneda valuta moeda
-		waluta mena валюта 通貨`,
+		waluta mena валюта 通貨 filecurrency`,
 	availability: `variantsavailability variantsavailable availability stockstatus instock isinstock available verfugbarkeit verfuegbarkeit
 		lieferbar disponibilite disponibilidad disponibilita beschikbaarheid dostepnosc dostupnost наличие 在庫状況`,
 	quantity: `variantsstock variantsquantity stockquantity stockqty stocklevel stock qtyinstock quantityinstock quantityavailable inventory

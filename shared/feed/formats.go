@@ -26,7 +26,7 @@ type format struct {
 
 // formats are tried in order, the more particular first.
 var formats = []*format{
-	&shopify, &shopifyJSON, &wooCommerce,
+	&shopify, &shopifyAjax, &shopifyJSON, &wooCommerce,
 	{
 		name: "Awin", marks: "awdeeplink awproductid productid+deeplink",
 		names: names{
@@ -82,7 +82,7 @@ var plainFormats = map[decode.Kind]*format{
 func recognise(kind decode.Kind, header, elements []string) *format {
 	var keys []string
 	for _, name := range header {
-		keys = append(keys, key(strings.TrimPrefix(name, "g:")))
+		keys = append(keys, pathKey(name))
 	}
 	for _, name := range elements {
 		keys = append(keys, "<"+key(name)+">")

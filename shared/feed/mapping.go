@@ -67,7 +67,7 @@ func mappedColumn(target string) (column, bool) {
 func (m Mapping) Validate() error {
 	taken := map[string]string{}
 	for _, target := range slices.Sorted(maps.Keys(m)) {
-		name := key(m[target])
+		name := pathKey(m[target])
 		if _, known := mappedColumn(target); !known {
 			return fmt.Errorf("%q is not a field; the fields are %s and %sNAME", target, strings.Join(fieldNames(), ", "), attributePrefix)
 		}
@@ -85,7 +85,7 @@ func (m Mapping) Validate() error {
 // checkAgainst refuses a file that lacks a mapped column, lest another be read in its place.
 func (m Mapping) checkAgainst(header []string) error {
 	for _, target := range slices.Sorted(maps.Keys(m)) {
-		if !slices.ContainsFunc(header, func(name string) bool { return key(name) == key(m[target]) }) {
+		if !slices.ContainsFunc(header, func(name string) bool { return pathKey(name) == pathKey(m[target]) }) {
 			return decode.Refuse("mapping_mismatch", "the mapping reads %s from the column %q, but the columns are %s; restore the column or change the mapping",
 				target, m[target], quoteAll(header))
 		}
@@ -101,7 +101,7 @@ func suggestMapping(header []string, columns []column) string {
 	suggestion := Mapping{}
 	var free []string
 	for at, name := range header {
-		if columns[at].field == unused {
+		if columns[at].field == unused && len(name) <= longestName {
 			free = append(free, name)
 		}
 	}
@@ -126,8 +126,11 @@ func suggestMapping(header []string, columns []column) string {
 	if !has(columns, sku) && !has(columns, link) && suggestion["url"] == "" {
 		suggestion["sku"] = cmp.Or(suggestion["sku"], "COLUMN")
 	}
-	text, _ := json.Marshal(suggestion) // a map of strings always encodes
-	return string(text)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(suggestion) // a map of strings always encodes
+	return strings.TrimSpace(text.String())
 }
 
 func has(columns []column, wanted ...field) bool {

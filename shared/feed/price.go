@@ -14,7 +14,10 @@ func readMoney(v value, expected []money.Currency) (pricetext.Price, error) {
 	if v.column != nil && v.column.currency != "" {
 		expected = []money.Currency{v.column.currency}
 	}
-	if v.numeric {
+	if v.number.Is {
+		if shown, named := pricetext.Currency(v.number.Symbol, expected...); named {
+			expected = []money.Currency{shown}
+		}
 		amount, err := pricetext.ParseNumber(v.text, expected[0])
 		return pricetext.Price{Amount: amount, Currency: expected[0]}, err
 	}
@@ -123,7 +126,7 @@ func (r *rowReader) applySale(expected []money.Currency) *offer.Fault {
 // readSale returns the sale price, or zero if there is none.
 func (r *rowReader) readSale(expected []money.Currency) (money.Minor, *offer.Fault) {
 	item, v := &r.row.Item, r.entry.values[salePrice]
-	if isPlaceholder(v.text) {
+	if isPlaceholder(v.text) || r.entry.values[price].ofVariant() && !v.ofVariant() {
 		return 0, nil
 	}
 	settled := item.Price.Known || !isPlaceholder(r.entry.text(currency))
@@ -143,6 +146,11 @@ func (r *rowReader) readSale(expected []money.Currency) (money.Minor, *offer.Fau
 	}
 	item.Currency = sale.Currency
 	return sale.Amount, nil
+}
+
+// ofVariant is true of a JSON variant's own value, as against one that it shares with its product.
+func (v value) ofVariant() bool {
+	return v.column != nil && strings.HasPrefix(v.column.name, "variants/")
 }
 
 // isPlaceholder reports whether a cell is empty, or holds what people and programs write for that.

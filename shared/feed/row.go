@@ -13,11 +13,10 @@ import (
 
 // rowReader turns entries into rows.
 type rowReader struct {
-	opts      Options
-	epoch1904 bool
-	entry     entry
-	row       Row
-	seen      *seenSet
+	opts  Options
+	entry entry
+	row   Row
+	seen  *seenSet
 
 	availabilities glossary[offer.Availability]
 	conditions     glossary[offer.Condition]
@@ -36,7 +35,7 @@ func (r *rowReader) read(number int, misshapen *offer.Fault) *Row {
 	r.row = Row{Number: number}
 	item := &r.row.Item
 	fault := r.readIdentity()
-	if fault = cmp.Or(misshapen, fault); fault == nil {
+	if fault = cmp.Or(misshapen, fault, r.entry.fault); fault == nil {
 		fault = r.readOffer()
 	}
 	if fault != nil {

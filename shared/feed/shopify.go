@@ -32,16 +32,33 @@ var shopify = format{
 	adjust: adjustShopify,
 }
 
+var shopifyJSONNames = names{
+	group: "handle", sku: "variantssku", ownID: "variantsid", description: "bodyhtml", brand: "vendor", published: "status",
+	image:    "variantsfeaturedimagesrc imagessrc",
+	quantity: "variantsinventoryquantity", stockTracker: "variantsinventorymanagement", stockPolicy: "variantsinventorypolicy",
+	optionName: "optionsname", optionValue: "variantsoption#",
+	unused: "id available price",
+}
+
 var shopifyJSON = format{
-	name: "Shopify JSON", marks: "handle+variantsprice",
-	names: names{
-		group: "handle", sku: "variantssku", ownID: "variantsid", description: "bodyhtml", brand: "vendor", published: "status",
-		image:    "variantsfeaturedimagesrc imagessrc",
-		quantity: "variantsinventoryquantity", stockTracker: "variantsinventorymanagement", stockPolicy: "variantsinventorypolicy",
-		optionName: "optionsname", optionValue: "variantsoption#",
-		unused: "id available price",
-	},
+	name: "Shopify JSON", marks: "handle+variantsprice", names: shopifyJSONNames,
 	adjust: func(e *entry, s *source) {
+		if v := e.values[price]; v.number.Is && v.text != "0" && !strings.Contains(v.text, ".") {
+			e.fault = offer.Faultf("ambiguous_price", `the price %.40s could be whole units or hundredths; send products.json, which writes prices as "21.99"`, v.text)
+		}
+		nameNumberedOptions(e)
+		adjustShopify(e, s)
+	},
+}
+
+// shopifyAjax is what a shop's /products/HANDLE.js gives: prices in hundredths, even of a yen.
+var shopifyAjax = format{
+	name: "Shopify JSON", marks: "handle+variantsprice+pricevaries", names: shopifyJSONNames,
+	adjust: func(e *entry, s *source) {
+		if v := &e.values[price]; v.number.Is && !strings.ContainsAny(v.text, ".-") {
+			padded := "00" + v.text
+			v.text = padded[:len(padded)-2] + "." + padded[len(padded)-2:]
+		}
 		nameNumberedOptions(e)
 		adjustShopify(e, s)
 	},

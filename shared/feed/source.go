@@ -28,7 +28,6 @@ type source struct {
 	format     *format
 	families   *families
 	categories map[string]string
-	epoch1904  bool
 	// notes are warnings on the whole file, which its first accepted row carries.
 	notes []offer.Fault
 }
@@ -45,6 +44,9 @@ func open(file io.ReaderAt, size int64, opts Options) (*source, error) {
 		return nil, err
 	}
 	s := &source{opts: opts}
+	if content.Kind == decode.XML || content.Kind == decode.JSON {
+		return s, s.openTree(content)
+	}
 	return s, s.openTable(content)
 }
 
@@ -86,7 +88,6 @@ func (s *source) readRows(yield func(*Row) bool) error {
 		return err
 	}
 	reader := newRowReader(s.opts)
-	reader.epoch1904 = s.epoch1904
 	return s.each(&reader.entry, true, func(record *decode.Record) bool {
 		if s.families != nil {
 			s.families.inherit(&reader.entry)

@@ -32,7 +32,7 @@ func (s *source) openTable(file *decode.File) error {
 		found.Width = max(found.Width, len(rakutenHeader))
 	}
 	t := &table{Table: found}
-	s.layout, s.epoch1904 = t, found.Epoch1904
+	s.layout = t
 	if len(found.Unread) > 0 {
 		s.notes = append(s.notes, *offer.Faultf("sheet_not_read", "only one sheet is read, and not %s; put all products on the first sheet", quoteAll(found.Unread)))
 	}
@@ -53,7 +53,7 @@ func headerScore(opts Options) func([]string) int {
 	}
 	return func(cells []string) int {
 		if isRakutenHeader(cells) {
-			return int(attribute)
+			return 2 * decode.UsableScore
 		}
 		var named uint64
 		for _, cell := range cells[:min(len(cells), 500)] {
@@ -62,7 +62,11 @@ func headerScore(opts Options) func([]string) int {
 				named |= 1 << known.column(cell).field
 			}
 		}
-		return bits.OnesCount64(named >> 1)
+		score := bits.OnesCount64(named &^ (1 << unused))
+		if named&(1<<price|1<<salePrice) != 0 && named&(1<<sku|1<<link|1<<group) != 0 {
+			score += decode.UsableScore
+		}
+		return score
 	}
 }
 
@@ -137,13 +141,10 @@ func (t *table) written(record *decode.Record, _ *entry) (header, cells []string
 // gatherFamilies reads a table once for its products' own rows, as a variant may come before its.
 func (s *source) gatherFamilies() error {
 	t, isTable := s.layout.(*table)
-	if s.format.family == nil {
+	if s.format.family == nil || !isTable {
 		return nil
 	}
 	s.families = &families{familyRules: s.format.family, known: map[string]*head{}}
-	if !isTable {
-		return nil
-	}
 	for e := new(entry); s.families.bytes <= maxFamilyBytes; {
 		record, err := t.Next()
 		if errors.Is(err, io.EOF) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"lowtide/shared/feed/decode"
 	"lowtide/shared/offer"
 )
 
@@ -75,7 +76,7 @@ func (r *rowReader) readMoment(v value, isEnd bool, known *knownWindow) (time.Ti
 	if isPlaceholder(v.text) || strings.HasPrefix(v.text, "0000-00-00") {
 		return time.Time{}, nil
 	}
-	readings := parseMoment(r.dateText(v), isEnd)
+	readings := parseMoment(dateText(v), isEnd)
 	if len(readings) == 0 {
 		return time.Time{}, offer.Faultf("invalid_sale_dates", "the sale date %.60q cannot be read; write it as 2030-03-31 or 2030-03-31T23:59+01:00", v.text)
 	}
@@ -93,19 +94,14 @@ func (r *rowReader) readMoment(v value, isEnd bool, known *knownWindow) (time.Ti
 }
 
 // dateText spells out a spreadsheet's count of days and a Unix time.
-func (r *rowReader) dateText(v value) string {
+func dateText(v value) string {
 	count, err := strconv.ParseFloat(v.text, 64)
 	switch {
 	case err != nil:
 	case count >= 1e9 && count < 1e10:
 		return time.Unix(int64(count), 0).UTC().Format(time.RFC3339)
-	case v.numeric && count > 0 && count < 100_000:
-		epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-		if r.epoch1904 {
-			epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-		}
-		moment := epoch.Add(time.Duration(count * float64(24*time.Hour))).Round(time.Second)
-		return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00")
+	case v.number.Is && count > 0 && count < 100_000:
+		return decode.SerialDate(count)
 	}
 	return v.text
 }

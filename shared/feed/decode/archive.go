@@ -127,8 +127,8 @@ func (u *unpacker) Read(p []byte) (int, error) {
 
 func damaged(err error) error {
 	switch {
-	case isSettled(err):
-		return err
+	case settled(err) != nil:
+		return settled(err)
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return CutShort("in the middle of its packed data")
 	}

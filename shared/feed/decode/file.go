@@ -142,7 +142,13 @@ func (m markedReader) ReadAt(p []byte, offset int64) (int, error) {
 	return n, io.EOF
 }
 
-// isSettled reports whether an error already says whose fault it is: the storage's or the file's.
-func isSettled(err error) bool {
-	return errors.As(err, new(readError)) || errors.As(err, new(*Refusal))
+// settled returns the part of an error that says whose fault it is, the storage's or the file's, or nil.
+func settled(err error) error {
+	if failure, ok := errors.AsType[readError](err); ok {
+		return failure
+	}
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal
+	}
+	return nil
 }

@@ -13,7 +13,7 @@ const (
 	MaxColumns      = 16_384
 	MaxDepth        = 32
 	// MaxHeldBytes bounds what cannot be streamed: a workbook's shared text, an archive in an archive.
-	MaxHeldBytes = 96 << 20
+	MaxHeldBytes = 64 << 20
 
 	ratioGraceBytes = 64 << 20
 	maxWrappings    = 3
@@ -24,19 +24,31 @@ type Record struct {
 	Number int
 	Cells  []string
 	// Names holds, in XML and JSON, each cell's path within the record, such as "shipping/price" or
-	// "link/@href". An element with children ends with an empty cell under its own path.
+	// "link/@href". An element with children ends with an empty cell named by its path and a "/".
 	Names []string
-	// Numeric marks cells that the file stores as numbers. It is empty where all are text.
-	Numeric []bool
+	// Numbers describes the cells up to the last that the file stores as a number.
+	Numbers []Number
 	// Unterminated is true of a last line with no line break after it.
 	Unterminated bool
 }
 
-// IsNumeric reports whether a cell is a plain decimal that no locale has touched.
-func (r *Record) IsNumeric(cell int) bool { return cell < len(r.Numeric) && r.Numeric[cell] }
+// Number says that a cell is a plain decimal that no locale has touched.
+type Number struct {
+	Is bool
+	// Symbol is the text that a spreadsheet shows beside it, such as "€".
+	Symbol string
+}
+
+// NumberAt describes a cell.
+func (r *Record) NumberAt(cell int) Number {
+	if cell < len(r.Numbers) {
+		return r.Numbers[cell]
+	}
+	return Number{}
+}
 
 func (r *Record) clear() {
-	r.Cells, r.Names, r.Numeric = r.Cells[:0], r.Names[:0], r.Numeric[:0]
+	r.Cells, r.Names, r.Numbers = r.Cells[:0], r.Names[:0], r.Numbers[:0]
 }
 
 // Reader gives records in order, then io.EOF.

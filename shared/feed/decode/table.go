@@ -2,13 +2,16 @@ package decode
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strings"
 )
 
-// headerRows is how far down a header is looked for.
-const headerRows = 100
+const (
+	// UsableScore and more is the score of a header with all that a feed needs.
+	UsableScore = 100
+	// headerRows is how far down a header is looked for.
+	headerRows = 100
+)
 
 // Table is the rows under a header.
 type Table struct {
@@ -18,9 +21,7 @@ type Table struct {
 	Delimiter byte
 	// Width is how many cells most of the first rows have, or the header if it has more.
 	Width int
-	// Epoch1904 is true of a workbook that counts its dates from 1904.
-	Epoch1904 bool
-	// Unread names a workbook's other sheets that have as good a header.
+	// Unread names a workbook's other sheets that have a usable header.
 	Unread []string
 
 	headerAt, score int
@@ -94,10 +95,7 @@ func (t *Table) findHeader(score func([]string) int) error {
 		}
 	}
 	t.Width = max(t.Width, len(t.Header))
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+	return ignoreEOF(err)
 }
 
 // Rewind makes Next start again at the first row under the header.
