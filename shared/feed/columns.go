@@ -118,7 +118,11 @@ func (v *vocabulary) column(name string) column {
 
 var (
 	packedShipping = regexp.MustCompile(`(?i)^\s*shipping\s*\((.*(?:country|price).*)\)`)
-	optionNumber   = regexp.MustCompile(`[0-9]+`)
+	// A sale's dates go by too many names to list, and one overlooked keeps an ended sale running.
+	aboutSale    = regexp.MustCompile(`sale|special|promo|discount|offerprice|angebot|aktion|sonderpreis|rebajado|actie`)
+	aboutStart   = regexp.MustCompile(`(starts?|begins?|beginnt?|from|von|ab)(date|datum|at|on|time)?$|^(date)?(de)?(start|debut)|empieza`)
+	aboutEnd     = regexp.MustCompile(`(ends?|endet?|until|till|to|bis|expir[a-z]+)(date|datum|at|on|time)?$|^(date)?(de)?(end|finde)|termina`)
+	optionNumber = regexp.MustCompile(`[0-9]+`)
 )
 
 func (v *vocabulary) lookUp(name string) column {
@@ -152,6 +156,14 @@ func (v *vocabulary) lookUpPattern(name string) column {
 			return found
 		}
 	}
+	if aboutSale.MatchString(name) && !strings.Contains(name, "wholesale") {
+		switch {
+		case aboutStart.MatchString(name):
+			return column{field: saleStart, rank: commonRank}
+		case aboutEnd.MatchString(name):
+			return column{field: saleEnd, rank: commonRank}
+		}
+	}
 	for _, prefix := range v.prefixes {
 		if strings.HasPrefix(name, prefix) && !pickup.MatchString(name) {
 			return v.columns[prefix+"*"]
@@ -162,13 +174,13 @@ func (v *vocabulary) lookUpPattern(name string) column {
 
 func (f field) isMoney() bool { return f == price || f == salePrice || f == shipping || f == ratePrice }
 
-var headerWord = regexp.MustCompile(`[A-Z]{0,2}\p{Sc}|[\p{L}\p{M}]+`)
+var headerWord = regexp.MustCompile(`[A-Z]{0,2}\p{Sc}|[\p{L}\p{M}]+|[0-9%]+`)
 
 // cutCurrency takes the currency out of a name such as "Preis in €", and returns the rest's key.
 func (v *vocabulary) cutCurrency(name string) (string, money.Currency) {
 	words := headerWord.FindAllString(name, -1)
-	for at := len(words) - 1; at >= 0; at-- {
-		if named, ok := pricetext.Currency(words[at], v.currencies...); ok {
+	for at, word := range slices.Backward(words) {
+		if named, ok := pricetext.Currency(word, v.currencies...); ok {
 			from := at
 			if at > 0 && slices.Contains([]string{"in", "en", "v", "w", "i"}, strings.ToLower(words[at-1])) {
 				from--

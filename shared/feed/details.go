@@ -51,21 +51,27 @@ func (r *rowReader) readDetails() {
 	}
 }
 
+// groupedDigits matches a barcode that a spreadsheet showed as a large number.
+var groupedDigits = regexp.MustCompile(`^\d{1,3}([.,]\d{3})+$`)
+
 // readBarcode takes the first valid barcode of a list.
 func (r *rowReader) readBarcode() string {
 	text := r.entry.text(barcode)
+	if isPlaceholder(text) || strings.TrimLeft(text, "0") == "" {
+		return ""
+	}
 	if lostDigits(text) {
 		r.warn("damaged_gtin", "the barcode %.40q has lost digits in a spreadsheet and was ignored; format the column as text and enter it again", text)
 		return ""
 	}
-	if code, ok := gtin.Parse(text); ok && strings.Trim(code, "0") != "" {
+	if code, ok := gtin.Parse(text); ok {
 		return code
 	}
-	if isPlaceholder(text) || strings.Trim(text, "0") == "" {
-		return ""
+	if groupedDigits.MatchString(text) {
+		text = strings.NewReplacer(",", "", ".", "").Replace(text)
 	}
 	for one := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`,;|/="`, r) }) {
-		if code, ok := gtin.Parse(strings.TrimSuffix(one, ".0")); ok && strings.Trim(code, "0") != "" {
+		if code, ok := gtin.Parse(strings.TrimSuffix(one, ".0")); ok {
 			return code
 		}
 	}
@@ -116,16 +122,14 @@ func (r *rowReader) absolute(address string) string {
 	return address
 }
 
+var nextAddress = regexp.MustCompile(`[,;|] |[,;| ]+(https?://|www\.)`)
+
 // firstAddress takes the first of a list of addresses, which may themselves hold commas.
 func firstAddress(list string) string {
-	for at := range len(list) {
-		if b := list[at]; b == ',' || b == ';' || b == '|' {
-			if rest := list[at+1:]; strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "http") || strings.HasPrefix(rest, "www.") {
-				return list[:at]
-			}
-		}
+	if list == "" || strings.HasPrefix(list, "http") && strings.Count(list, ":") == 1 {
+		return list
 	}
-	return list
+	return nextAddress.Split(list, 2)[0]
 }
 
 func label(text string) string {

@@ -12,7 +12,8 @@ import (
 type value struct {
 	text   string
 	column *column
-	number decode.Number
+	// number is set if the file stores the cell as one.
+	number *decode.Number
 }
 
 // rate is one shipping rate.
@@ -63,6 +64,7 @@ func (e *entry) add(v value) {
 	case f == shipping:
 		e.addShipping(v)
 	case v.text == "":
+	case f >= optionName && len(e.options) > 4*maxAttributes:
 	case f == attribute:
 		e.options = append(e.options, option{name: v.column.name, value: v.text})
 	case f == optionName:

@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"errors"
+	"io"
 	"slices"
 	"strings"
 )
@@ -83,7 +85,7 @@ func (f *families) remember(e *entry) {
 func (f *families) inherit(e *entry) {
 	name := e.text(f.memberOf)
 	product := f.known[name]
-	if f.latest != nil && slices.Contains(f.latest.names, name) {
+	if product == nil && f.latest != nil && slices.Contains(f.latest.names, name) {
 		product = f.latest
 	}
 	if product == nil {
@@ -104,4 +106,24 @@ func (f *families) inherit(e *entry) {
 			e.options[at].name = product.options[named].name
 		}
 	}
+}
+
+// gatherFamilies reads a table once for its products' own rows, as a variant may come before its.
+func (s *source) gatherFamilies() error {
+	t, isTable := s.layout.(*table)
+	if s.format.family == nil || !isTable {
+		return nil
+	}
+	s.families = &families{familyRules: s.format.family, known: map[string]*head{}}
+	for e := new(entry); s.families.bytes <= maxFamilyBytes; {
+		record, err := t.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		e.fill(record, t.columns)
+		s.families.remember(e)
+	}
+	return t.Rewind()
 }

@@ -61,30 +61,31 @@ const (
 type names map[field]string
 
 // commonNames hold in every format. List, former, unit, net and cost prices are absent on purpose.
+//
+//nolint:misspell // the names are in many languages
 var commonNames = names{
-	sku: `variantssku variantsid sku skuid skucode skunumber productsku itemsku merchantsku sellersku id offerid itemid productid itemcode productcode
+	sku: `variantssku variantsid sku skuid skucode skunumber productsku itemsku merchantsku sellersku offerid itemcode productcode
 		itemnumber itemno articlenumber articleno stockcode artikelnummer artikelnr artnr reference ref referencia codice codigo
-		codicearticolo artikelcode kod артикул 商品コード 品番 code`,
+		codicearticolo artikelcode kod артикул 商品コード 品番 itemid productid id ugs code`,
 	title: `title producttitle productname name itemname itemtitle product item bezeichnung artikelbezeichnung artikelname produktname
 		titel designation libelle nom nomduproduit titre nombre titulo nome titolo naam productnaam nazwa nazev namn navn название наименование 商品名`,
 	description: `description productdescription longdescription shortdescription summary beschreibung descripcion descrizione
 		descricao omschrijving opis popis описание`,
 	link: `variantsurl link url linkhref producturl productlink productpage productpageurl pageurl itemurl permalink deeplink produktlink
 		produkturl lien enlace ссылка`,
-	price: `variantsprice variantspriceamount priceincvat priceinclvat priceincludingvat pricewithvat pricevat priceinctax priceincltax
+	price: `variantsprice variantspriceamount priceincvat priceinclvat priceincludingvat pricewithvat priceinctax priceincltax
 		priceincludingtax priceincgst priceinclgst grossprice pricegross prixttc prixdeventettc bruttopreis preisbrutto preisinklmwst vkbrutto
 		prijsinclbtw cenabrutto cenasdph precioconiva prezzoivainclusa prisinklmoms 税込価格 価格税込
-		sellingprice currentprice ourprice price priceamount pricevalue productprice itemprice regularprice
-		verkaufspreis preis prixdevente prix pvp precio prezzo preco verkoopprijs prijs pris cena hinta fiyat цена 販売価格 価格`,
+		sellingprice currentprice ourprice price priceamount pricevalue productprice itemprice priceeach regularprice
+		verkaufspreis preis prixdevente prix pvp precio prezzo preco verkoopprijs prijs pris cena hinta fiyat цена 販売価格 価格
+		regularerpreis tarifregulier precionormal reguliereprijs`,
 	salePrice: `variantssaleprice saleprice salepriceamount salepricevalue specialprice offerprice promoprice discountedprice angebotspreis
-		aktionspreis sonderpreis prixpromo prixsolde preciooferta prezzoscontato actieprijs`,
-	saleStart: `salestart salestarts salestartdate salepricestart salepricestartdate salefrom specialpricefromdate specialfromdate`,
-	saleEnd:   `saleend saleends saleenddate salepriceend salepriceenddate saleto saleuntil specialpricetodate specialtodate`,
+		aktionspreis sonderpreis prixpromo tarifpromo prixsolde preciooferta preciorebajado prezzoscontato actieprijs`,
 	saleDates: `salepriceeffectivedate saledates`,
 	currency: `variantscurrency currency currencycode currencyid pricecurrency pricecurrencycode wahrung waehrung devise moneda valuta moeda
 		waluta mena валюта 通貨 filecurrency`,
 	availability: `variantsavailability variantsavailable availability stockstatus instock isinstock available verfugbarkeit verfuegbarkeit
-		lieferbar disponibilite disponibilidad disponibilita beschikbaarheid dostepnosc dostupnost наличие 在庫状況`,
+		lieferbar vorratig enstock opvoorraad disponibilite disponibilidad disponibilita beschikbaarheid dostepnosc dostupnost наличие 在庫状況`,
 	quantity: `variantsstock variantsquantity stockquantity stockqty stocklevel stock qtyinstock quantityinstock quantityavailable inventory
 		quantity qty lagerbestand bestand voorraad остаток 在庫 在庫数`,
 	condition: `condition itemcondition zustand etat condicion condizione conditie`,
@@ -96,7 +97,7 @@ var commonNames = names{
 	image: `variantsimage imagelink imageurl image imagesrc images imagessrc imagesurl picture photo bild bildurl imagen immagine
 		additionalimagelink`,
 	group: `itemgroupid`,
-	shipping: `shipping shippingcost shippingcosts shippingfee shippingrate deliverycost deliverycosts deliveryprice deliverycharge deliveryfee
+	shipping: `shipping shippingcost shippingcosts shippingfee shippingrate shippingamount shippingvalue deliverycost deliverycosts deliveryprice deliverycharge deliveryfee
 		postage versandkosten versand fraisdeport fraisdelivraison gastosdeenvio spesedispedizione verzendkosten frakt 送料`,
 	rateCountry: `shippingcountry`,
 	rateRegion:  `shippingregion shippingpostalcode shippinglocationid shippinglocationgroupname`,

@@ -67,10 +67,10 @@ var formats = []*format{
 		adjust: adjustYML,
 	},
 	{
-		name: "Meta", marks: "quantitytosellonfacebook fbproductcategory override",
+		name: "Meta", marks: "quantitytosellonfacebook fbproductcategory",
 		names: names{sku: "id", quantity: "quantitytosellonfacebook"},
 	},
-	{name: "Google Merchant", marks: "<rss> <feed> id+title+link+price+availability", names: names{sku: "id"}},
+	{name: "Google Merchant", marks: "<rss> <feed> id+title+link+price", names: names{sku: "id"}},
 }
 
 // plainFormats name the files that no mark fits, which are read by the common names alone.

@@ -14,7 +14,7 @@ func readMoney(v value, expected []money.Currency) (pricetext.Price, error) {
 	if v.column != nil && v.column.currency != "" {
 		expected = []money.Currency{v.column.currency}
 	}
-	if v.number.Is {
+	if v.number != nil {
 		if shown, named := pricetext.Currency(v.number.Symbol, expected...); named {
 			expected = []money.Currency{shown}
 		}
@@ -43,15 +43,15 @@ func (r *rowReader) readPrices() *offer.Fault {
 		return fault
 	}
 	switch {
+	case item.Availability == offer.QuoteOnly:
 	case item.Price.Known:
-		if item.Availability == offer.QuoteOnly {
-			item.Price, item.Upcoming = money.Maybe{}, nil
-		}
-	case !regular.Known && item.Availability != offer.QuoteOnly:
+		return nil
+	case !regular.Known:
 		return offer.Faultf("missing_price", "there is no price; fill it in, or write 0 if it is given on request")
 	case item.Availability != offer.OutOfStock:
 		item.Availability = offer.QuoteOnly
 	}
+	item.Price, item.Upcoming = money.Maybe{}, nil
 	return nil
 }
 
@@ -77,7 +77,7 @@ func (r *rowReader) readRegular(expected []money.Currency) (money.Maybe, *offer.
 	}
 	regular, err := readMoney(v, expected)
 	if err != nil {
-		if pricetext.IsQuote(v.text) {
+		if errors.Is(err, pricetext.ErrNoAmount) && pricetext.IsQuote(v.text) {
 			return money.Some(0), nil
 		}
 		return money.Maybe{}, priceFault("price", v, err, expected[0])

@@ -3,6 +3,7 @@ package feed
 import (
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,13 +14,33 @@ import (
 var rakutenHeader = splitNames(`network_id title sku category subcategory url image_url buy_url short_description description discount
 	discount_type sale_price retail_price sale_start sale_end brand shipping keywords mpn manufacturer shipping_information availability upc
 	class currency m1 pixel attribute_1 attribute_2 attribute_3 attribute_4 attribute_5 attribute_6 attribute_7 attribute_8 attribute_9
-	attribute_10 modification`)
+	attribute_10`)
 
 var rakuten = format{
-	name:   "Rakuten",
-	names:  names{price: "retailprice", link: "url buyurl", change: "modification"},
-	adjust: func(e *entry, _ *source) { e.withdrawn = strings.EqualFold(e.text(change), "D") },
+	name:  "Rakuten",
+	names: names{price: "retailprice", link: "url buyurl", change: "modification"},
+	adjust: func(e *entry, _ *source) {
+		e.withdrawn = strings.EqualFold(e.text(change), "D")
+		for _, date := range [...]field{saleStart, saleEnd} {
+			// The month comes first in every country.
+			if text := e.text(date); len(text) >= 10 && text[2] == '/' && text[5] == '/' {
+				e.set(date, text[6:10]+"/"+text[:5]+text[10:])
+			}
+		}
+	},
 }
+
+// asRakuten gives a table its header, with the further field of a delta file if its rows have one.
+func asRakuten(found *decode.Table) {
+	found.Header, found.Reader = rakutenHeader, &counted{records: found.Reader}
+	if extra := found.Width - len(rakutenHeader); extra > 0 {
+		found.Header = slices.Concat(rakutenHeader, []string{"modification"}, make([]string, extra-1))
+	}
+	found.Width = len(found.Header)
+}
+
+// isChange reports whether a delta file's field says insert, update or delete.
+func isChange(text string) bool { return len(text) == 1 && strings.ContainsAny(text, "IUDiud") }
 
 func isRakutenHeader(cells []string) bool {
 	return len(cells) >= 3 && strings.EqualFold(strings.TrimSpace(cells[0]), "HDR")

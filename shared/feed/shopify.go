@@ -25,9 +25,9 @@ var shopify = format{
 		memberOf:  group,
 		inherited: []field{title, brand, category, image, condition, published, description},
 	},
-	// A row with only a handle and an image adds a picture.
+	// A row with an image and nothing of a variant only adds a picture.
 	isOffer: func(e *entry) bool {
-		return e.text(title) != "" || e.text(sku) != "" || e.text(price) != "" || e.optionValues("") != ""
+		return e.text(title) != "" && e.text(image) == "" || e.text(sku) != "" || e.text(price) != "" || e.optionValues("") != ""
 	},
 	adjust: adjustShopify,
 }
@@ -41,9 +41,9 @@ var shopifyJSONNames = names{
 }
 
 var shopifyJSON = format{
-	name: "Shopify JSON", marks: "handle+variantsprice", names: shopifyJSONNames,
+	name: "Shopify JSON", marks: "handle+variantsprice handle+bodyhtml", names: shopifyJSONNames,
 	adjust: func(e *entry, s *source) {
-		if v := e.values[price]; v.number.Is && v.text != "0" && !strings.Contains(v.text, ".") {
+		if v := e.values[price]; v.number != nil && v.text != "0" && !strings.Contains(v.text, ".") {
 			e.fault = offer.Faultf("ambiguous_price", `the price %.40s could be whole units or hundredths; send products.json, which writes prices as "21.99"`, v.text)
 		}
 		nameNumberedOptions(e)
@@ -55,7 +55,7 @@ var shopifyJSON = format{
 var shopifyAjax = format{
 	name: "Shopify JSON", marks: "handle+variantsprice+pricevaries", names: shopifyJSONNames,
 	adjust: func(e *entry, s *source) {
-		if v := &e.values[price]; v.number.Is && !strings.ContainsAny(v.text, ".-") {
+		if v := &e.values[price]; v.number != nil && !strings.ContainsAny(v.text, ".-") {
 			padded := "00" + v.text
 			v.text = padded[:len(padded)-2] + "." + padded[len(padded)-2:]
 		}

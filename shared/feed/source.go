@@ -110,7 +110,7 @@ func (s *source) summarize() (Summary, error) {
 	var e entry
 	err := s.each(&e, s.format.names[change] != "", func(*decode.Record) bool {
 		summary.Rows++
-		summary.Partial = summary.Partial || len(e.text(change)) == 1
+		summary.Partial = summary.Partial || isChange(e.text(change))
 		return true
 	})
 	if err != nil {

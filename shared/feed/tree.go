@@ -9,6 +9,7 @@ import (
 
 	"lowtide/shared/feed/decode"
 	"lowtide/shared/offer"
+	"lowtide/shared/pricetext"
 )
 
 // mostPaths bounds the paths of a file whose meaning is remembered.
@@ -17,9 +18,9 @@ const mostPaths = 20_000
 // tree is the layout of XML and JSON, where each record names its own cells.
 type tree struct {
 	*decode.Tree
-	known   *vocabulary
-	mapping Mapping
-	paths   map[string]*column
+	known *vocabulary
+	opts  Options
+	paths map[string]*column
 	// first is the record that was read to recognise the format, until it is handed on.
 	first *decode.Record
 	// names and columns are the last record's; the next mostly has the same.
@@ -41,7 +42,7 @@ func (s *source) openTree(file *decode.File) error {
 	}
 	s.format, s.categories = recognise(file.Kind, first.Names, found.Elements), found.Categories
 	s.layout = &tree{
-		Tree: found, first: first, mapping: s.opts.Mapping, header: fieldNames(),
+		Tree: found, first: first, opts: s.opts, header: fieldNames(),
 		known: newVocabulary(s.format.names, s.opts), paths: map[string]*column{},
 	}
 	return nil
@@ -93,10 +94,14 @@ func (t *tree) checkPaths() error {
 		}
 	}
 	// A record leaves out what it has no value for, so only a missing price or SKU shows a mismatch.
-	essential := maps.Clone(t.mapping)
+	essential := maps.Clone(t.opts.Mapping)
 	maps.DeleteFunc(essential, func(target, _ string) bool { return target != "price" && target != "sku" })
 	if err := essential.checkAgainst(header); err != nil {
 		return err
+	}
+	usual := t.opts.Retailer.Currency()
+	if late, _ := pricetext.Currency(t.Currency, usual); late != usual && !has(columns, currency) {
+		return decode.Refuse("wrong_currency", "the file names its currency, %s, only after its products; name it before them or in each", late)
 	}
 	return checkColumns(header, columns)
 }

@@ -11,8 +11,8 @@ var wooCommerce = format{
 	name: "WooCommerce", marks: "type+regularprice",
 	names: names{
 		sku: "sku", ownID: "id", productType: "type", parentID: "parent", published: "published", link: "externalurl",
-		price: "regularprice", saleStart: "datesalepricestarts", saleEnd: "datesalepriceends", availability: "instock",
-		barcode: "gtinupceanorisbn", brand: "brands", optionName: "attribute#name", optionValue: "attribute#values",
+		availability: "instock",
+		barcode:      "gtinupceanorisbn", brand: "brands", optionName: "attribute#name", optionValue: "attribute#values",
 	},
 	family: &familyRules{
 		heads:     func(e *entry) []string { return headsIf(isWooParent(e), e.text(sku), "id:"+e.text(ownID)) },

@@ -17,18 +17,18 @@ type meaning[T any] struct {
 var (
 	availabilities = []meaning[offer.Availability]{
 		{offer.Preorder, "", "preorder presale comingsoon vorbestell precommande preventa preordin предзаказ 予約"},
-		{offer.Backorder, "notify", "backorder availablefororder availabletoorder madetoorder onorder specialorder nachbestell surcommande naobjednavku подзаказ 取り寄せ"},
+		{offer.Backorder, "notify", "backorder availablefororder availabletoorder madetoorder onorder specialorder availablesoon availablefrom backsoon nachbestell surcommande naobjednavku подзаказ 取り寄せ"},
 		{offer.QuoteOnly, "", "quoteonly"},
 		{offer.OutOfStock, "no n false f nein non nee ne nie нет out oos sold pending inactive なし 無 falsch faux",
-			`outofstock soldout nostock notin notavail unavail nolonger discontinued markassold ausverkauft vergriffen nicht rupture epuise indisponi
+			`outofstock soldout nostock notin nonein noneavail notavail unavail nolonger discontinued markassold ausverkauft vergriffen nicht rupture epuise indisponi
 			nondisponi nodisponi pasdisponi pasenstock horsstock agotado sinstock esaurito esgotado uitverkocht niet niedostep brak vyprodano neni nedostup нетв
 			在庫なし 在庫切れ 売り切れ 品切れ`},
-		{offer.InStock, "yes y true t ja oui si sim ano tak да in x あり 有 wahr vrai",
+		{offer.InStock, "yes y true t ja oui si sim ano tak да in あり 有 wahr vrai",
 			`instock available limited lowstock onlineonly lieferbar verfugbar auflager lagernd vorratig enstock disponi opvoorraad leverbaar dostepn
 			skladem skladom вналичии 在庫あり`},
 	}
 	conditions = []meaning[offer.Condition]{
-		{offer.Refurbished, "", "refurb renewed remanufactured recondition generaluberholt reacondicionado ricondizionato repasovan"},
+		{offer.Refurbished, "", "refurb grade renewed remanufactured recondition generaluberholt reacondicionado ricondizionato repasovan"},
 		{offer.New, "unused neverused", ""},
 		{offer.Used, "good verygood fair acceptable excellent бу bazar", `used preowned secondhand likenew asnew openbox damaged gebraucht wieneu neuwertig bware
 			occasion commeneuf usado usato gebruikt tweedehands uzywan pouzit rozbalen reduction showcase 中古`},

@@ -18,12 +18,12 @@ type Mention struct {
 	named []money.Currency
 }
 
-// tomans are ten rials each and have no code, so an amount in them is in no currency.
+// A toman is ten rials and has no code, so an amount in tomans is in no currency.
 const toman = "تومان"
 
 var (
 	free  = regexp.MustCompile(`(?i)^\W*(free|gratis|gratuite?|kostenlos|kostenfrei|versandkostenfrei|zdarma|бесплатно|無料|送料無料)( (shipping|delivery))?\W*$`)
-	quote = regexp.MustCompile(`(?i)\b(call|ask|enquire|inquire|contact|quote|request|application|poa|por|tbd|tba|anfrage|demande|devis|aanvraag|richiesta|consultar|consulte|dotaz|zapytanie)\b|p\.o\.a|запрос|уточняйте|договорная|問い?合わ?せ`)
+	quote = regexp.MustCompile(`(?i)\b(call|ask|enquire|inquire|contact|quote|request|application|poa|tbd|tba|anfrage|demande|devis|aanvraag|richiesta|consultar|consulte|dotaz|zapytanie)\b|^por$|p\.o\.[ar]|запрос|уточняйте|договорная|問い?合わ?せ`)
 	// notAmount matches what follows a number that is a rate, a date or a time.
 	notAmount = regexp.MustCompile(`^( ?%|[/:][0-9])`)
 )

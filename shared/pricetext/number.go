@@ -9,17 +9,16 @@ import (
 	"lowtide/shared/money"
 )
 
-const digits = "0123456789"
-
 // span is where a number stands in a text.
 type span struct{ start, end int }
 
 // plainDigits rewrites the digits, marks and spaces of other scripts as their ASCII equals.
 func plainDigits(text string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r < utf8.RuneSelf && r >= ' ':
-			return r
 		case unicode.IsSpace(r):
 			return ' '
 		case unicode.Is(unicode.Cf, r):
@@ -44,6 +43,15 @@ func plainDigits(text string) string {
 	}, text)
 }
 
+func isPrintableASCII(text string) bool {
+	for at := range len(text) {
+		if text[at]-' ' > '~'-' ' {
+			return false
+		}
+	}
+	return true
+}
+
 // nextNumber finds the first number at or after from, with its grouping and decimal marks.
 func nextNumber(text string, from int) (span, bool) {
 	start := from
@@ -55,7 +63,7 @@ func nextNumber(text string, from int) (span, bool) {
 	}
 	end := start + digitsAt(text, start)
 	spaced := end-start <= 3
-	if start > from && startsFraction(text[:start]) && digitsAt(text, end+1) == 0 {
+	if start > from && end-start <= 2 && startsFraction(text[:start]) && digitsAt(text, end+1) == 0 {
 		return span{start - 1, end}, true
 	}
 	for end < len(text) {
@@ -145,6 +153,12 @@ func ungroup(whole string) (string, error) {
 }
 
 func amountOf(number string, currency money.Currency) (money.Minor, error) {
+	// Nearly every feed writes 12.50, which can be read in only one way.
+	if len(number) > 3 && number[len(number)-3] == '.' {
+		if amount, err := currency.Parse(number); err == nil {
+			return amount, nil
+		}
+	}
 	whole, fraction, err := split(number, currency)
 	if err != nil {
 		return 0, err

@@ -38,8 +38,10 @@ func Parse(text string, expected ...money.Currency) (Price, error) {
 	if !ok {
 		return Price{}, ErrNoAmount
 	}
-	before, after := text[:found.start], text[found.end:]
-	if strings.ContainsAny(after, digits) && !isTaxNote(after) {
+	before, number, after := text[:found.start], text[found.start:found.end], text[found.end:]
+	_, more := nextNumber(after, 0)
+	// "10, 20" can be a list.
+	if more && !isTaxNote(after) || len(number) > 3 && number[len(number)-3] == ' ' {
 		return Price{}, ErrSeveralAmounts
 	}
 	around, err := readSurroundings(before, after)
@@ -50,7 +52,7 @@ func Parse(text string, expected ...money.Currency) (Price, error) {
 	if err != nil {
 		return Price{}, err
 	}
-	amount, err := amountOf(text[found.start:found.end], currency)
+	amount, err := amountOf(number, currency)
 	if around.negative {
 		amount = -amount
 	}
@@ -71,7 +73,11 @@ func ParseNumber(text string, currency money.Currency) (money.Minor, error) {
 
 // Currency reads a text that is only a currency's code, symbol or name.
 func Currency(text string, expected ...money.Currency) (money.Currency, bool) {
-	named := currenciesOf(strings.TrimSpace(text))
+	symbol := strings.TrimSpace(plainDigits(text))
+	named := currenciesOf(symbol)
+	if named == nil {
+		named = currenciesOf(strings.TrimSuffix(symbol, "."))
+	}
 	currency, _ := choose(named, expected)
 	return currency, named != nil
 }

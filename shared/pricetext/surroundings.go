@@ -13,7 +13,7 @@ import (
 var harmless = setOf[string](`price preis prix prezzo precio preço prijs pris cena цена now nur only our
 	each ea per pc pcs piece item unit stück stk st ks szt шт pièce
 	inc incl inkl including included includes with vat gst tax taxes mwst ust btw moms iva tva dph
-	ttc brutto gross incluido inclusa incluse s vč 税込 税込み`)
+	ttc brutto gross incluido inclusa s vč 税込 税込み`)
 
 var taxNote = regexp.MustCompile(`(?i)^[^0-9]*\bin[ck][^0-9]*[0-9]{1,2}([.,][0-9])? ?%[^0-9]*$`)
 
@@ -28,9 +28,18 @@ type surroundings struct {
 
 func readSurroundings(before, after string) (surroundings, error) {
 	var around surroundings
+	// The dot of "USD.75" may be a decimal point, unlike that of "Rs.75".
+	if before != "" && isMark(before[len(before)-1]) && symbolAtEnd(before) == "" {
+		return around, ErrMisgrouped
+	}
 	before, after = strings.TrimSpace(before), strings.TrimSpace(after)
 	if before == "" {
 		if around.currencies = currenciesOf(after); around.currencies != nil || after == "" {
+			return around, nil
+		}
+	}
+	if after == "" {
+		if around.currencies = currenciesOf(before); around.currencies != nil {
 			return around, nil
 		}
 	}

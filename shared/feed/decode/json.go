@@ -12,7 +12,8 @@ import (
 var (
 	productLists = wordSet("products items offers data results entries records rows listings articles artikel produkte produits catalog catalogue feed resources list")
 	// productKeys show that an object is a product, and not the wrapper of a list of them.
-	productKeys = wordSet("sku price handle gtin")
+	productKeys  = wordSet("sku price handle gtin")
+	currencyKeys = wordSet("currency currency_code currencycode")
 
 	errFoundList = errors.New("the object wraps a list of products")
 )
@@ -23,6 +24,7 @@ const maxProductCells = 16 * MaxColumns
 // jsonReader reads a list of products, an object that wraps such a list, or one product a line.
 // A product with "variants" gives a record for each.
 type jsonReader struct {
+	tree    *Tree
 	decoder *jsontext.Decoder
 	input   *rationed
 	root    *place
@@ -37,12 +39,11 @@ type jsonReader struct {
 	listDepth int
 	listName  string
 	mayWrap   bool
-	currency  string
 }
 
-func newJSONReader(text io.Reader) *jsonReader {
+func newJSONReader(text io.Reader, tree *Tree) *jsonReader {
 	input := &rationed{content: text}
-	return &jsonReader{input: input, root: newRoot(), decoder: jsontext.NewDecoder(input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))}
+	return &jsonReader{tree: tree, input: input, root: newRoot(), decoder: jsontext.NewDecoder(input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))}
 }
 
 func (j *jsonReader) Next() (*Record, error) {
@@ -53,8 +54,8 @@ func (j *jsonReader) Next() (*Record, error) {
 	}
 	j.record.clear()
 	j.record.Number++
-	if j.currency != "" {
-		j.record.add(fileCurrency, j.currency)
+	if j.tree.Currency != "" {
+		j.record.add(fileCurrency, j.tree.Currency)
 	}
 	if len(j.variants) < 2 {
 		j.copyCells(0, len(j.product.Cells))
@@ -72,7 +73,7 @@ func (j *jsonReader) Next() (*Record, error) {
 
 func (j *jsonReader) copyCells(from, to int) {
 	for at := from; at < to; at++ {
-		if j.record.add(j.product.Names[at], j.product.Cells[at]); j.product.NumberAt(at).Is {
+		if j.record.add(j.product.Names[at], j.product.Cells[at]); j.product.NumberAt(at) != nil {
 			j.record.markNumber("")
 		}
 	}
@@ -94,13 +95,13 @@ func (j *jsonReader) readProduct() error {
 			return err
 		}
 		if at := slices.IndexFunc(j.product.Names, isCurrencyPath); at >= 0 {
-			j.currency = j.product.Cells[at]
+			j.tree.Currency = j.product.Cells[at]
 		}
 	}
 }
 
 func isCurrencyPath(path string) bool {
-	return strings.HasPrefix(strings.ToLower(path[strings.LastIndexByte(path, '/')+1:]), "currency") && !strings.HasSuffix(path, "/")
+	return currencyKeys[strings.ToLower(path[strings.LastIndexByte(path, '/')+1:])]
 }
 
 // passToken reads a token that is part of no product, and notes where lists of them start and end.
@@ -118,11 +119,26 @@ func (j *jsonReader) passToken(depth int) error {
 			return Refuse("malformed_json", "product %d is a list; write each product as an object with named values", j.record.Number+1)
 		}
 		j.listDepth = 1
-	case token.Kind() == '"' && j.listDepth == 0 && token.String() == j.listName && j.decoder.PeekKind() == '[':
-		j.listDepth = depth + 1
-		_, err = j.decoder.ReadToken()
+	case token.Kind() == '"' && j.listDepth == 0:
+		return j.passMember(token.String(), depth)
 	}
-	return err
+	return nil
+}
+
+// passMember looks out for further lists, and for a currency, in the rest of a wrapper.
+func (j *jsonReader) passMember(name string, depth int) error {
+	next := j.decoder.PeekKind()
+	if name == j.listName && next == '[' {
+		j.listDepth = depth + 1
+		_, err := j.decoder.ReadToken()
+		return err
+	}
+	if isCurrencyPath(name) && next == '"' {
+		token, err := j.decoder.ReadToken()
+		j.tree.Currency = token.String()
+		return err
+	}
+	return nil
 }
 
 func (j *jsonReader) flatten(at *place) error {

@@ -26,29 +26,29 @@ type Record struct {
 	// Names holds, in XML and JSON, each cell's path within the record, such as "shipping/price" or
 	// "link/@href". An element with children ends with an empty cell named by its path and a "/".
 	Names []string
-	// Numbers describes the cells up to the last that the file stores as a number.
-	Numbers []Number
+	// numbers describes the cells up to the last that the file stores as a number.
+	numbers []Number
 	// Unterminated is true of a last line with no line break after it.
 	Unterminated bool
 }
 
 // Number says that a cell is a plain decimal that no locale has touched.
 type Number struct {
-	Is bool
+	stored bool
 	// Symbol is the text that a spreadsheet shows beside it, such as "€".
 	Symbol string
 }
 
-// NumberAt describes a cell.
-func (r *Record) NumberAt(cell int) Number {
-	if cell < len(r.Numbers) {
-		return r.Numbers[cell]
+// NumberAt returns nil for a cell that is text.
+func (r *Record) NumberAt(cell int) *Number {
+	if cell < len(r.numbers) && r.numbers[cell].stored {
+		return &r.numbers[cell]
 	}
-	return Number{}
+	return nil
 }
 
 func (r *Record) clear() {
-	r.Cells, r.Names, r.Numbers = r.Cells[:0], r.Names[:0], r.Numbers[:0]
+	r.Cells, r.Names, r.numbers = r.Cells[:0], r.Names[:0], r.numbers[:0]
 }
 
 // Reader gives records in order, then io.EOF.

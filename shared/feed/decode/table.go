@@ -11,6 +11,7 @@ const (
 	UsableScore = 100
 	// headerRows is how far down a header is looked for.
 	headerRows = 100
+	delimiters = ",;\t|"
 )
 
 // Table is the rows under a header.
@@ -28,8 +29,8 @@ type Table struct {
 	open            func() (Reader, error)
 }
 
-// Table finds the header among the first rows, under each delimiter or on each sheet: the row to
-// which score gives the most, else the fullest.
+// Table finds the header among the first rows, under each delimiter or on each sheet: the first
+// usable row, else the one to which score gives the most, else the fullest.
 func (f *File) Table(score func(cells []string) int) (*Table, error) {
 	var best *Table
 	var err error
@@ -50,7 +51,7 @@ func (f *File) Table(score func(cells []string) int) (*Table, error) {
 func (f *File) bestDelimiter(score func([]string) int) (*Table, error) {
 	var best *Table
 	var failure error
-	for _, delimiter := range []byte(",;\t|") {
+	for _, delimiter := range []byte(delimiters) {
 		table := &Table{Delimiter: delimiter, open: func() (Reader, error) {
 			text, err := f.text()
 			if err != nil {
@@ -85,7 +86,11 @@ func (t *Table) findHeader(score func([]string) int) error {
 		if err != nil {
 			break
 		}
-		if row := (Table{Header: record.Cells, score: score(record.Cells)}); row.beats(t) {
+		row := Table{Header: record.Cells}
+		if t.score < UsableScore {
+			row.score = score(record.Cells)
+		}
+		if row.beats(t) {
 			t.Header, t.score, t.headerAt = slices.Clone(record.Cells), row.score, record.Number
 			clear(widths)
 		} else if filled(record.Cells) > 0 {
@@ -110,10 +115,10 @@ func (t *Table) Rewind() (err error) {
 	}
 }
 
-// IsBlank reports whether a record has nothing but spaces in it.
+// IsBlank reports whether a record has nothing but spaces and delimiters in it.
 func (r *Record) IsBlank() bool { return !slices.ContainsFunc(r.Cells, hasText) }
 
-func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
+func hasText(cell string) bool { return strings.Trim(cell, " "+delimiters) != "" }
 
 func filled(cells []string) (count int) {
 	for _, cell := range cells {

@@ -12,6 +12,8 @@ type Tree struct {
 	Elements []string
 	// Categories holds the names that the file gives its category IDs before its products.
 	Categories map[string]string
+	// Currency is the one given for the whole file, as far as it has been read.
+	Currency string
 }
 
 // fileCurrency names the cell in which each record repeats a currency given once for the file.
@@ -27,7 +29,7 @@ func (f *File) Tree() (*Tree, error) {
 	if f.Kind == XML {
 		tree.Reader = newXMLReader(text, tree)
 	} else {
-		tree.Reader = newJSONReader(text)
+		tree.Reader = newJSONReader(text, tree)
 	}
 	return tree, nil
 }
@@ -68,8 +70,8 @@ func (r *Record) add(name, cell string) {
 
 // markNumber says that the last cell is a number.
 func (r *Record) markNumber(symbol string) {
-	r.Numbers = append(r.Numbers, make([]Number, len(r.Cells)-len(r.Numbers))...)
-	r.Numbers[len(r.Cells)-1] = Number{Is: true, Symbol: symbol}
+	r.numbers = append(r.numbers, make([]Number, len(r.Cells)-len(r.numbers))...)
+	r.numbers[len(r.Cells)-1] = Number{stored: true, Symbol: symbol}
 }
 
 // withoutExponent spells out a stored number such as 4.006381333931E+12, which has all its digits.

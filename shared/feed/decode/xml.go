@@ -12,7 +12,7 @@ import (
 const googleNamespace = "base.google.com/ns/1.0"
 
 var (
-	productElements = wordSet("item entry shopitem offer product prod article artikel produkt produit producto prodotto listing record row")
+	productElements = wordSet("item entry shopitem offer product prod article artikel produkt produit listing record row")
 	// formatting is the HTML that shops leave unescaped, and often unclosed, in a description.
 	formatting = wordSet("p br hr b i u a em strong span div font ul ol li img table tbody thead tr td th h1 h2 h3 h4 h5 h6 sup sub")
 )
@@ -29,9 +29,9 @@ type xmlReader struct {
 	text    []byte
 	scratch []byte
 
-	product            string
-	googlePrefix       []byte
-	currency, category string
+	product      string
+	googlePrefix []byte
+	category     string
 }
 
 type element struct {
@@ -83,7 +83,7 @@ func (x *xmlReader) openOuter() {
 		case declares && bytes.HasSuffix(value, []byte(googleNamespace)):
 			x.googlePrefix = append(slices.Clone(prefix), ':')
 		case string(name) == "currency":
-			x.currency = validText(value)
+			x.tree.Currency = validText(value)
 		case string(name) == "id":
 			x.category = validText(value)
 		}
@@ -94,7 +94,7 @@ func (x *xmlReader) closeOuter() {
 	const mostCategories, longestCategory = 50_000, 300
 	name, text := string(localName(x.name)), bytes.TrimSpace(x.text)
 	if name == "currency" && len(text) > 0 {
-		x.currency = validText(text)
+		x.tree.Currency = validText(text)
 	}
 	if name == "category" && len(x.tree.Categories) < mostCategories && len(text)+len(x.category) < longestCategory {
 		x.tree.Categories[x.category] = validText(text)
@@ -114,8 +114,8 @@ func (x *xmlReader) readProduct() error {
 	x.record.clear()
 	x.record.Number++
 	x.inner, x.text = x.inner[:0], x.text[:0]
-	if x.currency != "" {
-		x.record.add(fileCurrency, x.currency)
+	if x.tree.Currency != "" {
+		x.record.add(fileCurrency, x.tree.Currency)
 	}
 	x.addAttributes(x.root)
 	for limit := x.offset + MaxRecordBytes; x.offset <= limit && len(x.record.Cells) <= MaxColumns; {
@@ -189,6 +189,9 @@ func (x *xmlReader) closeInner() error {
 	name, at := x.innerName(), len(x.inner)-1
 	for at >= 0 && x.inner[at].name != string(name) {
 		at--
+	}
+	if at < 0 && len(x.inner) > 0 && string(x.name) != x.product {
+		return nil
 	}
 	if at < 0 || slices.ContainsFunc(x.inner[at+1:], func(e element) bool { return e.hasChildren }) {
 		return Refuse("malformed_xml", "product %d has the closing tag </%.60s> where another tag is still open or none like it was opened; export it again",
