@@ -25,6 +25,8 @@ type column struct {
 	name string
 	// parts orders the parts of a shipping cell, as in "shipping(country:price)".
 	parts []field
+	// threePlaces is true in a table whose amounts all have three decimal places.
+	threePlaces bool
 }
 
 // key reduces a name to what all its spellings share: "Sale_Price" and "sale price" are one.
@@ -126,7 +128,7 @@ var (
 )
 
 func (v *vocabulary) lookUp(name string) column {
-	if order := packedShipping.FindStringSubmatch(name); order != nil {
+	if order := packedShipping.FindStringSubmatch(norm.NFKC.String(name)); order != nil {
 		packed := column{field: shipping, rank: v.columns[key(name)].rank}
 		for part := range strings.SplitSeq(order[1], ":") {
 			packed.parts = append(packed.parts, v.columns["shipping"+key(part)].field)

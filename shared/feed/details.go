@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"lowtide/shared/gtin"
 	"lowtide/shared/offer"
 )
@@ -67,7 +69,7 @@ func (r *rowReader) readBarcode() string {
 	if code, ok := gtin.Parse(text); ok {
 		return code
 	}
-	if groupedDigits.MatchString(text) {
+	if text = norm.NFKC.String(text); groupedDigits.MatchString(text) {
 		text = strings.NewReplacer(",", "", ".", "").Replace(text)
 	}
 	for one := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`,;|/="`, r) }) {

@@ -42,7 +42,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"German header":   strings.Replace(clean, "sku;title;price", " Art.-Nr. ;BEZEICHNUNG;Preis in €", 1),
 		"trailing marks":  strings.Replace(strings.ReplaceAll(clean, "\n", ";\n"), "price;", "price", 1),
 		"repeated header": strings.Replace(clean, "B-2", "SKU;Title;Price\nB-2", 1),
-		"total row":       clean + "Total;;1.453,50\n",
+		"total row":       clean + "Total;8000000000000026;1.453,50\n",
 		"NUL":             strings.Replace(clean, "Sieb", "Si\x00eb", 1),
 		"gzip":            gzipped(clean),
 		"zip":             zipped("__MACOSX/._a.csv", "x", "README.txt", "x", "export/a.csv", clean),

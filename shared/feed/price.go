@@ -21,6 +21,9 @@ func readMoney(v value, expected []money.Currency) (pricetext.Price, error) {
 		amount, err := pricetext.ParseNumber(v.text, expected[0])
 		return pricetext.Price{Amount: amount, Currency: expected[0]}, err
 	}
+	if v.column != nil && v.column.threePlaces {
+		v.text = withFourPlaces(v.text)
+	}
 	return pricetext.Parse(v.text, expected...)
 }
 
@@ -135,7 +138,7 @@ func (r *rowReader) readSale(expected []money.Currency) (money.Minor, *offer.Fau
 	}
 	sale, err := readMoney(v, expected)
 	switch {
-	case errors.Is(err, pricetext.ErrNoAmount) && !pricetext.IsFree(v.text), err == nil && sale.Amount == 0:
+	case errors.Is(err, pricetext.ErrNoAmount) && !pricetext.IsFree(v.text) && !isFormulaError(v.text), err == nil && sale.Amount == 0:
 		return 0, nil
 	case err != nil:
 		return 0, priceFault("sale price", v, err, item.Currency)
@@ -152,6 +155,9 @@ func (r *rowReader) readSale(expected []money.Currency) (money.Minor, *offer.Fau
 func (v value) ofVariant() bool {
 	return v.column != nil && strings.HasPrefix(v.column.name, "variants/")
 }
+
+// isFormulaError is true of what a spreadsheet shows for a broken formula, such as #REF!.
+func isFormulaError(text string) bool { return strings.HasPrefix(text, "#") }
 
 // isPlaceholder reports whether a cell is empty, or holds what people and programs write for that.
 func isPlaceholder(text string) bool {

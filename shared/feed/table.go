@@ -33,7 +33,10 @@ func (s *source) openTable(file *decode.File) error {
 	if len(found.Unread) > 0 {
 		s.notes = append(s.notes, *offer.Faultf("sheet_not_read", "only one sheet is read, and not %s; put all products on the first sheet", quoteAll(found.Unread)))
 	}
-	return t.bind(newVocabulary(s.format.names, s.opts), s.opts.Mapping)
+	if err := t.bind(newVocabulary(s.format.names, s.opts), s.opts.Mapping); err != nil || s.format == &rakuten {
+		return err
+	}
+	return t.notePlaces()
 }
 
 // headerScore rates a row as a header by how many different fields it names, in any format.

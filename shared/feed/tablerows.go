@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func isTotal(cells []string) bool {
 	}
 	return !slices.ContainsFunc(cells[1:], func(cell string) bool {
 		_, err := pricetext.Parse(cell, "EUR") // any currency will do to tell numbers from words
-		return err != nil && cell != ""
+		return cell != "" && (errors.Is(err, pricetext.ErrNoAmount) || errors.Is(err, pricetext.ErrOtherWords))
 	})
 }
 

@@ -54,6 +54,13 @@ func TestThePriceColumnIsWhatAShopperPays(t *testing.T) {
 	assertRows(t, in("GB"), "Price / 100 GBP|MRP|Sale price", map[string]string{"900|12|10": "10.00"})
 }
 
+func TestAnExportWithThreeDecimalPlacesIsNotReadAsThousands(t *testing.T) {
+	rows := read(t, "sku;price;shipping\na;19,990 €;4,900\nb;1049,000 €;\n", in("DE"))
+	assert.Equal(t, []string{"a 19.99 +4.90", "b 1049.00"}, brief(rows))
+	rows = read(t, "sku;price\na;19.990\nb;1.049.000\n", in("DE"))
+	assert.Equal(t, []string{"a 19990.00", "b 1049000.00"}, brief(rows))
+}
+
 func TestSales(t *testing.T) {
 	assertRows(t, in("GB"), "price|sale_price|sale_price_effective_date", map[string]string{
 		"10|8|":                      "8.00",
@@ -62,6 +69,7 @@ func TestSales(t *testing.T) {
 		"10|12|":                     "10.00 ?sale_above_price",
 		"|8|":                        "8.00",
 		"10|-2|":                     "!price_not_positive",
+		"10|#REF!|":                  "!invalid_price",
 		"10|20%|":                    "!invalid_price",
 		"10|8 EUR|":                  "!wrong_currency",
 		"10|8|June":                  "!invalid_sale_dates",
@@ -79,6 +87,7 @@ func TestSales(t *testing.T) {
 		"10|8|01/02/2030|":                   "8.00",
 		"10|8||07/08/2030":                   "8.00 10.00@2030-08-08T00:00 ?ambiguous_sale_date",
 		"10|8||01/07/2030":                   "!ambiguous_sale_date",
+		"10|8||47664":                        "8.00 10.00@2030-07-01T00:00",
 		"10|8||2030-02-30":                   "!invalid_sale_dates",
 	})
 }

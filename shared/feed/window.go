@@ -100,7 +100,7 @@ func dateText(v value) string {
 	case err != nil:
 	case count >= 1e9 && count < 1e10:
 		return time.Unix(int64(count), 0).UTC().Format(time.RFC3339)
-	case v.number != nil && count > 0 && count < 100_000:
+	case count > 30_000 && count < 100_000:
 		return decode.SerialDate(count)
 	}
 	return v.text

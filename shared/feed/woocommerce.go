@@ -64,7 +64,7 @@ func adjustWooCommerce(e *entry, s *source) {
 // nameVariation adds the options to a variation's name, which WooCommerce does only for one or two.
 func nameVariation(e *entry) {
 	name := e.text(title)
-	_, suffix, _ := strings.Cut(name, " - ")
+	_, suffix, _ := strings.Cut(strings.ReplaceAll(name, " – ", " - "), " - ")
 	if slices.ContainsFunc(e.options, func(o option) bool { return !strings.Contains(suffix, o.value) }) {
 		e.set(title, strings.TrimPrefix(name+" - "+e.optionValues(", "), " - "))
 	}
