@@ -25,7 +25,7 @@ const (
 var exponentForm = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
 
 func lostDigits(text string) bool {
-	return strings.Contains(text, "+") && exponentForm.MatchString(text)
+	return len(text) > 3 && text[0] <= '9' && strings.Contains(text, "+") && exponentForm.MatchString(text)
 }
 
 func (r *rowReader) readDetails() {
@@ -58,7 +58,7 @@ var groupedDigits = regexp.MustCompile(`^\d{1,3}([.,]\d{3})+$`)
 
 // readBarcode takes the first valid barcode of a list.
 func (r *rowReader) readBarcode() string {
-	text := r.entry.text(barcode)
+	text := clip(r.entry.text(barcode), maxLabel)
 	if isPlaceholder(text) || strings.TrimLeft(text, "0") == "" {
 		return ""
 	}
@@ -86,6 +86,9 @@ func (r *rowReader) readLink() string {
 	text := r.entry.text(link)
 	if isPlaceholder(text) {
 		return ""
+	}
+	if strings.HasPrefix(text, "https://") { // the item's own check looks at the rest
+		return text
 	}
 	address := r.absolute(text)
 	if address == "" && r.row.Item.SKU == "" {

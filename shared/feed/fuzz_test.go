@@ -53,6 +53,7 @@ func FuzzRead(f *testing.F) {
 
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="2"><c r="A2" s="3"><v>7</v></c><c s="4"><v>1E2</v></c></row><row><c t="s"><v>2</v></c><c s="1"><v>5</v></c></row>`)
+	f.Add(`</row><c><v>1</v></c></c></row><row r="1"><c><v>1</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
 		requireSound(t, workbook(`<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>`+rows))
 	})

@@ -21,13 +21,16 @@ type rowReader struct {
 	availabilities glossary[offer.Availability]
 	conditions     glossary[offer.Condition]
 	rowCurrency    [1]money.Currency
-	lastWindow     knownWindow
+	windows        map[[3]string]*knownWindow
 	lastService    string
 	lastIsPickup   bool
 }
 
 func newRowReader(opts Options) *rowReader {
-	return &rowReader{opts: opts, seen: new(seenSet), availabilities: glossary[offer.Availability]{}, conditions: glossary[offer.Condition]{}}
+	return &rowReader{
+		opts: opts, seen: new(seenSet), windows: map[[3]string]*knownWindow{},
+		availabilities: glossary[offer.Availability]{}, conditions: glossary[offer.Condition]{},
+	}
 }
 
 // read makes the row of the entry. A fault in the record's shape rejects it unread.
@@ -52,8 +55,10 @@ func (r *rowReader) readIdentity() *offer.Fault {
 		item.SKU = ""
 	}
 	item.URL = r.readLink()
-	if base := cmp.Or(r.entry.text(group), item.URL); item.SKU == "" && base != "" && r.entry.optionValues("/") != "" {
-		item.SKU = variantSKU(base, &r.entry)
+	if item.SKU == "" && r.entry.optionValues("") != "" {
+		if product := cmp.Or(r.entry.text(group), item.URL); product != "" {
+			item.SKU = variantSKU(product, &r.entry)
+		}
 	}
 	switch {
 	case lostDigits(item.SKU):

@@ -10,7 +10,7 @@ type seenTable struct {
 	count int
 }
 
-// fingerprint is zero in an empty slot.
+// fingerprint ends in zero only in an empty slot.
 type fingerprint [3]uint16
 
 // add reports whether the hash is new.
@@ -27,13 +27,13 @@ func (t *seenTable) add(mark fingerprint) bool {
 		if at == len(t.slots) {
 			at = 0
 		}
-		switch t.slots[at] {
-		case mark:
-			return false
-		case fingerprint{}:
-			t.slots[at] = mark
+		switch slot := &t.slots[at]; {
+		case slot[2] == 0:
+			*slot = mark
 			t.count++
 			return true
+		case slot[2] == mark[2] && *slot == mark:
+			return false
 		}
 	}
 }

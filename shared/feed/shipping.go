@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"lowtide/shared/feed/decode"
 	"lowtide/shared/money"
 	"lowtide/shared/pricetext"
 )
@@ -27,7 +28,7 @@ func (e *entry) addShipping(v value) {
 		e.rates = append(e.rates, rate{price: v})
 		return
 	}
-	for rest := v.text; rest != ""; {
+	for rest := v.text; rest != "" && len(e.rates) < decode.MaxColumns; {
 		var packed string
 		packed, rest = cutRate(rest)
 		order := v.column.parts

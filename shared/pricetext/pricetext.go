@@ -21,6 +21,7 @@ type Price struct {
 // The ways in which reading fails, besides money.ErrTooPrecise and money.ErrTooLarge. Each
 // completes a sentence that starts with the text.
 var (
+	ErrTooLong        = errors.New("is too long to be a price")
 	ErrNoAmount       = errors.New("holds no amount")
 	ErrSeveralAmounts = errors.New("holds more than one number")
 	ErrMisgrouped     = errors.New("has dots, commas or spaces where no way of writing numbers puts them")
@@ -30,9 +31,14 @@ var (
 	ErrNoCurrency     = errors.New("names no currency")
 )
 
+const longestPrice = 200
+
 // Parse reads a text that is one price. It refuses whatever could make the amount something other
 // than what a shopper pays for the thing: "from $5", "5 - 9", "5 € + VAT", "5 €/kg".
 func Parse(text string, expected ...money.Currency) (Price, error) {
+	if len(text) > longestPrice {
+		return Price{}, ErrTooLong
+	}
 	text = plainDigits(text)
 	found, ok := nextNumber(text, 0)
 	if !ok {

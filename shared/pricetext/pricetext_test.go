@@ -68,6 +68,7 @@ func TestParseReadsPricesAsPeopleWriteThem(t *testing.T) {
 
 func TestParseRefusesWhatItCannotBeSureOf(t *testing.T) {
 	for want, texts := range map[error][]string{
+		pricetext.ErrTooLong:        {strings.Repeat("$ ", 200) + "5"},
 		pricetext.ErrNoAmount:       {"", "ask us", "$"},
 		pricetext.ErrSeveralAmounts: {"5 - 9", "10, 20", "2 for $5", "1e3", "12 50", "2030-05-12", "$5 + 20% VAT"},
 		pricetext.ErrMisgrouped:     {"1,234,56", "12.05.2030", "12'50", "1,23.45", "USD.75", "₹.500", "1.234,567.89"},

@@ -18,8 +18,12 @@ var (
 	errFoundList = errors.New("the object wraps a list of products")
 )
 
-// maxProductCells bounds a product with all its variants.
-const maxProductCells = 16 * MaxColumns
+const (
+	// maxProductCells bounds a product with all its variants.
+	maxProductCells = 16 * MaxColumns
+	// maxRepeatedCells bounds the cells that a product's variants each repeat, all together.
+	maxRepeatedCells = 1024 * MaxColumns
+)
 
 // jsonReader reads a list of products, an object that wraps such a list, or one product a line.
 // A product with "variants" gives a record for each.
@@ -65,7 +69,7 @@ func (j *jsonReader) Next() (*Record, error) {
 		j.copyCells(j.variants[j.nextVariant], j.variants[j.nextVariant+1])
 		j.nextVariant++
 	}
-	if len(j.record.Cells) > MaxColumns {
+	if len(j.record.Cells) > MaxColumns || len(j.record.Cells)*len(j.variants) > maxRepeatedCells {
 		return nil, recordTooLong(j.record.Number)
 	}
 	return &j.record, nil

@@ -24,7 +24,7 @@ func (b *workbook) openSheet(name string) (Reader, error) {
 
 func (s *sheet) Next() (*Record, error) {
 	s.record.clear()
-	for column := -1; ; {
+	for column, inRow := -1, false; ; {
 		kind, err := s.next()
 		switch name := localName(s.name); {
 		case errors.Is(err, io.EOF) && s.inData:
@@ -35,11 +35,14 @@ func (s *sheet) Next() (*Record, error) {
 		case string(name) == "sheetdata":
 			s.inData = kind == html.StartTagToken
 		case !s.inData:
-		case string(name) == "row" && kind == html.EndTagToken:
-			return &s.record, nil
+		case kind == html.EndTagToken:
+			if inRow && string(name) == "row" {
+				return &s.record, nil
+			}
 		case string(name) == "row":
 			s.startRow()
-		case string(name) == "c":
+			inRow = true
+		case string(name) == "c" && inRow:
 			if column, err = s.readCell(column + 1); err != nil {
 				return nil, err
 			}

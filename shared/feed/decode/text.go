@@ -3,9 +3,9 @@ package decode
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -52,18 +52,25 @@ func (d *lateDecoder) Read(p []byte) (int, error) {
 	if d.decoded != nil {
 		return d.decoded.Read(p)
 	}
-	if _, err := d.content.Peek(1); err != nil {
+	if _, err := d.content.Peek(1); err != nil || len(p) == 0 {
 		return 0, err
 	}
 	ahead, _ := d.content.Peek(min(len(p), d.content.Buffered()))
-	switch ascii := slices.IndexFunc(ahead, func(b byte) bool { return b >= utf8.RuneSelf }); {
-	case ascii < 0:
-		return d.content.Read(p[:len(ahead)])
-	case ascii > 0:
+	if ascii := leadingASCII(ahead); ascii > 0 {
 		return d.content.Read(p[:ascii])
 	}
 	d.decoded = d.decoder()
 	return d.decoded.Read(p)
+}
+
+func leadingASCII(text []byte) (n int) {
+	for n+8 <= len(text) && binary.LittleEndian.Uint64(text[n:])&0x8080808080808080 == 0 {
+		n += 8
+	}
+	for n < len(text) && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
 }
 
 func (d *lateDecoder) decoder() io.Reader {
