@@ -123,7 +123,7 @@ var (
 	// A sale's dates go by too many names to list, and one overlooked keeps an ended sale running.
 	aboutSale    = regexp.MustCompile(`sale|special|promo|discount|offerprice|angebot|aktion|sonderpreis|rebajado|actie`)
 	aboutStart   = regexp.MustCompile(`(starts?|begins?|beginnt?|from|von|ab)(date|datum|at|on|time)?$|^(date)?(de)?(start|debut)|empieza`)
-	aboutEnd     = regexp.MustCompile(`(ends?|endet?|until|till|to|bis|expir[a-z]+)(date|datum|at|on|time)?$|^(date)?(de)?(end|finde)|termina`)
+	aboutEnd     = regexp.MustCompile(`(ends?|endet?|until|till|(sale|price|valid|date|special|promo)to|bis|expir[a-z]+)(date|datum|at|on|time)?$|^(date)?(de)?(end|finde)|termina`)
 	optionNumber = regexp.MustCompile(`[0-9]+`)
 )
 

@@ -161,13 +161,9 @@ func isFormulaError(text string) bool { return strings.HasPrefix(text, "#") }
 
 // isPlaceholder reports whether a cell is empty, or holds what people and programs write for that.
 func isPlaceholder(text string) bool {
-	if text == "" || len(text) > 4 || text[0]-'0' <= 9 {
-		return text == ""
-	}
-	for _, placeholder := range [...]string{"-", "--", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", `\N`} {
-		if len(text) == len(placeholder) && strings.EqualFold(text, placeholder) {
-			return true
-		}
+	switch text {
+	case "", "-", "--", "–", "—", `\N`, "n/a", "N/A", "#N/A", "na", "NA", "null", "NULL", "Null", "none", "None", "NONE", "nan", "NaN":
+		return true
 	}
 	return false
 }

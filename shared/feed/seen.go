@@ -1,9 +1,10 @@
 package feed
 
-// seenSet holds 64-bit hashes in about eight bytes each, where a map would take twenty or more.
-// A hash's top 16 bits choose a small open-addressed table, which stores the other 48. Small
-// tables also grow one at a time, so that memory never doubles.
-type seenSet [1 << 16]seenTable
+// seenSet holds hashes in about eight bytes each, where a map would take twenty or more. A hash's
+// top 12 bits choose a small open-addressed table, which stores its low 48. The tables grow one at
+// a time, so that memory never doubles. With 60 bits, one file in 20,000 of ten million rows has a
+// row that is wrongly reported as a repeat.
+type seenSet [1 << 12]seenTable
 
 type seenTable struct {
 	slots []fingerprint
@@ -15,7 +16,7 @@ type fingerprint [3]uint16
 
 // add reports whether the hash is new.
 func (s *seenSet) add(hash uint64) bool {
-	table := &s[hash>>48]
+	table := &s[hash>>52]
 	if 8*table.count >= 7*len(table.slots) {
 		table.grow()
 	}

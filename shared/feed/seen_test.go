@@ -13,7 +13,7 @@ func TestSeenSetForgetsNothingAsItGrows(t *testing.T) {
 		random, added := rand.New(rand.NewPCG(1, 2)), 0
 		for range 200_000 {
 			// Few tables, so that each grows many times.
-			if seen.add(random.Uint64() >> 10) {
+			if seen.add(random.Uint64() >> 6) {
 				added++
 			}
 		}

@@ -81,6 +81,7 @@ func TestSales(t *testing.T) {
 		"10|8|2030-07-01/":           "10.00 8.00@2030-07-01T00:00",
 		"10|8|2030-08-01/2030-07-01": "!invalid_sale_dates",
 	})
+	assertRows(t, in("GB"), "price|special_price|special_to_date|Promo photo", map[string]string{"10|8|2030-01-31|a.jpg": "10.00"})
 	assertRows(t, in("GB"), "price|Special price|Sale valid from|Sale valid until", map[string]string{
 		"10|8||30.06.2030":                   "8.00 10.00@2030-07-01T00:00",
 		"10|8|1 June 2030|6/30/2030 5:30 PM": "8.00 10.00@2030-06-30T17:30",

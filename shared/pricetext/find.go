@@ -38,7 +38,7 @@ func IsQuote(text string) bool { return quote.MatchString(text) }
 // It passes over percentages and dates, and ignores signs. The hint is text from nearby that may
 // name the currency; it never gives the amount.
 func Find(text, hint string) (Mention, bool) {
-	text = plainDigits(text)
+	text = centsFirst(plainDigits(text))
 	mention, found := firstMention(text)
 	if !found && IsFree(text) {
 		return Mention{number: "0"}, true
@@ -111,17 +111,7 @@ func (m *Mention) nameCurrency(before, after string) bool {
 			m.Symbol, m.named = cmp.Or(m.Symbol, symbol), around.currencies
 		}
 	}
-	// "35€ 99" has its cents after the symbol.
-	cents := strings.TrimPrefix(after[len(right):], " ")
-	if right == "€" && left == "" && digitsAt(cents, 0) == 2 && !strings.ContainsAny(m.number, ".,") && endsCents(cents[2:]) {
-		m.number += "," + cents[:2]
-	}
 	return m.Symbol != ""
-}
-
-func endsCents(rest string) bool {
-	rest = strings.TrimLeft(rest, " *")
-	return rest == "" || strings.HasPrefix(rest, "TTC")
 }
 
 var commonWords = setOf[string]("all top try cup pen mad sos bob gel mop rub cop real won um km")

@@ -2,6 +2,7 @@ package pricetext
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -50,6 +51,16 @@ func isPrintableASCII(text string) bool {
 		}
 	}
 	return true
+}
+
+var centsAfterEuro = regexp.MustCompile(`^([^\d€]*\d[\d ]*?) ?€ ?(\d\d)([ *]*(?:TTC)?)$`)
+
+// centsFirst rewrites the French 35€99 as 35,99€.
+func centsFirst(text string) string {
+	if at := strings.Index(text, "€"); at <= 0 || at+len("€") == len(text) {
+		return text
+	}
+	return centsAfterEuro.ReplaceAllString(text, "${1},${2}€${3}")
 }
 
 // nextNumber finds the first number at or after from, with its grouping and decimal marks.

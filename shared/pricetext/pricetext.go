@@ -39,7 +39,7 @@ func Parse(text string, expected ...money.Currency) (Price, error) {
 	if len(text) > longestPrice {
 		return Price{}, ErrTooLong
 	}
-	text = plainDigits(text)
+	text = centsFirst(plainDigits(text))
 	found, ok := nextNumber(text, 0)
 	if !ok {
 		return Price{}, ErrNoAmount

@@ -29,6 +29,7 @@ func TestParseReadsPricesAsPeopleWriteThem(t *testing.T) {
 		{"2.345,60 EUR", "EUR", "2345.60 EUR"},
 		{"74.90", "EUR", "74.90 EUR"},
 		{"2\u202f345,6\u00a0€", "EUR", "2345.60 EUR"},
+		{"1 035€90", "EUR", "1035.90 EUR"},
 		{"€ 35,-", "EUR", "35.00 EUR"},
 		{"35,– €", "EUR", "35.00 EUR"},
 		{"49,90 € inkl. 19% MwSt.", "EUR", "49.90 EUR"},
