@@ -32,5 +32,5 @@ func Identifies(code string) bool {
 func isPlaceholder(code string) bool {
 	body := strings.TrimLeft(code[:len(code)-1], "0")
 	return body == "" || strings.Trim(body, body[:1]) == "" || strings.Trim(body[1:], "0") == "" ||
-		strings.HasPrefix("1234567890123", body) || strings.HasPrefix("9876543210987", body)
+		body == "1234567890123"[:len(body)] || body == "9876543210987"[:len(body)]
 }

@@ -1,14 +1,11 @@
 // Package match decides which listings sell the same product.
+//
+// Prepare reads a listing once. Keys finds its candidates, Judge weighs one pair, and Resolve picks
+// a product. A learned scorer says how likely a pair is to be one product; rules then decide whether
+// that is safe enough to merge.
 package match
 
 import (
-	"hash/fnv"
-	"regexp"
-	"slices"
-	"strings"
-	"unicode"
-
-	"lowtide/shared/gtin"
 	"lowtide/shared/money"
 	"lowtide/shared/offer"
 )
@@ -17,79 +14,40 @@ import (
 type Listing struct {
 	Retailer string
 	offer.Details
-	Price    money.Maybe
-	Currency money.Currency
+	Condition offer.Condition
+	Price     money.Maybe
+	Currency  money.Currency
 }
 
-// Candidate is a stored listing that shares a key with the one to resolve.
-type Candidate struct {
-	ProductID int64
-	Listing   Listing
+// Decision is what to do with a pair of listings.
+type Decision string
+
+// The decisions.
+const (
+	Match    Decision = "match"
+	Review   Decision = "review"
+	Distinct Decision = "distinct"
+)
+
+// Verdict is the judgement of a pair.
+type Verdict struct {
+	// Score is the probability that the two are one product.
+	Score    float64
+	Decision Decision
+	Reason   string
+
+	// vetoed pairs are shown to be different, not merely not shown to be the same.
+	vetoed bool
+	basis  basis
+	// loose counts what one listing says and the other does not.
+	loose int
 }
 
-// Outcome says where a listing belongs. With a ProductID of 0 it founds a new product.
-type Outcome struct {
-	ProductID  int64
-	Confidence float64
-	Reason     string
-}
+// basis is what a verdict rests on, weakest first.
+type basis int
 
-// Keys returns the hashes under which a listing is stored and its candidates are found.
-func Keys(l Listing) []int64 {
-	names := modelNumbers(l)
-	if gtin.Identifies(l.GTIN) {
-		names = append(names, "gtin:"+l.GTIN)
-	}
-	keys := make([]int64, len(names))
-	for i, name := range names {
-		hash := fnv.New64a()
-		hash.Write([]byte(name))
-		keys[i] = int64(hash.Sum64())
-	}
-	return keys
-}
-
-// Resolve picks the product of a listing among its candidates.
-func Resolve(l Listing, candidates []Candidate) Outcome {
-	for _, c := range candidates {
-		if gtin.Identifies(l.GTIN) && c.Listing.GTIN == l.GTIN {
-			return Outcome{c.ProductID, 1, "same barcode " + l.GTIN}
-		}
-	}
-	for _, c := range candidates {
-		sameShop := func(o Candidate) bool { return o.ProductID == c.ProductID && o.Listing.Retailer == l.Retailer }
-		if slices.ContainsFunc(candidates, sameShop) || maker(l) != maker(c.Listing) ||
-			gtin.Identifies(l.GTIN) && gtin.Identifies(c.Listing.GTIN) {
-			continue
-		}
-		for _, model := range modelNumbers(l) {
-			if slices.Contains(modelNumbers(c.Listing), model) {
-				return Outcome{c.ProductID, 0.95, "same brand and model number " + strings.ToUpper(model)}
-			}
-		}
-	}
-	return Outcome{Confidence: 1, Reason: "no other listing has its barcode or model number"}
-}
-
-var modelShape = regexp.MustCompile(`[a-z]\d|^\d{5,}$`)
-
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(text), "-", ""), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '/'
-	})
-}
-
-func maker(l Listing) string { return append(words(l.Brand+" "+l.Title), "")[0] }
-
-// modelNumbers returns the part number, or else the title's last word that looks like one.
-func modelNumbers(l Listing) []string {
-	if mpn := strings.Join(words(l.MPN), ""); len(mpn) >= 4 {
-		return []string{mpn}
-	}
-	for _, word := range slices.Backward(words(l.Title)) {
-		if modelShape.MatchString(word) && len(word) >= 4 {
-			return []string{strings.ReplaceAll(word, "/", "")}
-		}
-	}
-	return nil
-}
+const (
+	byTitle basis = iota
+	byPartNumber
+	byBarcode
+)

@@ -1,0 +1,192 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"lowtide/shared/spec"
+	"lowtide/shared/spec/words"
+)
+
+// doubt says why a likely pair is not safe to merge, or is empty. The scorer has seen few of the
+// world's products, so a difference that no rule can explain is taken to matter.
+func (p *pair) doubt(score float64) string {
+	samePart, certain := p.part.text != "", score >= certainScore && p.isProse()
+	if f := p.specs.Doubt(samePart || certain && !p.differsIn(spec.Edition)); f != nil {
+		return p.specs.Describe(f)
+	}
+	a, b := &p.sides[0], &p.sides[1]
+	switch {
+	case p.brandsConflict():
+		return fmt.Sprintf("brands differ: %s against %s", a.Brand, b.Brand)
+	case a.isForOther() || b.isForOther():
+		return "one is sold for use with the other"
+	case samePart:
+		return p.doubtDespitePart(certain)
+	case !a.isSpecific() || !b.isSpecific():
+		return "the title says too little to name one product"
+	case a.mpn() != nil && b.mpn() != nil && a.found[0].presence < exact:
+		return fmt.Sprintf("part numbers differ: %s against %s", a.MPN, b.MPN)
+	case certain || p.corroborated() || p.differOnlyInAsides():
+		return ""
+	}
+	return describeLeftovers(a.leftovers(), b.leftovers())
+}
+
+// isProse is true of long titles that differ throughout, with no number put in another's place. The
+// scorer knows such pairs well. Variants differ in a word or two, and there it is not trusted.
+func (p *pair) isProse() bool {
+	telling, prose := p.differences()
+	if p.specs.Strict() && telling > 0 {
+		return false
+	}
+	return prose >= 5 && len(p.sides[1].terms) >= 12 && p.swapped(true) == 0
+}
+
+func (p *pair) differsIn(kind *spec.Kind) bool {
+	f := p.specs.Of(kind)
+	return f != nil && f.Relation != spec.Agree
+}
+
+func (p *pair) described() bool { return p.sides[0].Description != "" && p.sides[1].Description != "" }
+
+// corroborated pairs have more than titles to go on, and no sign of being two variants.
+func (p *pair) corroborated() bool {
+	_, rivalry := p.rivalry()
+	return p.pricesAgree(1.7) && !p.specs.Strict() && p.described() && rivalry < 0.3 && p.swapped(true) == 0 && p.swapped(false) <= 1
+}
+
+// differOnlyInAsides is true if all that is unexplained is page titles, and part numbers that do
+// not look like two of one series.
+func (p *pair) differOnlyInAsides() bool {
+	var coded [2]bool
+	for i := range p.sides {
+		s := &p.sides[i]
+		for _, at := range s.unexplained {
+			if at >= s.nameEnd {
+				continue
+			}
+			coded[i] = true
+			if at < 2 || !slices.ContainsFunc(s.codes, func(c code) bool { return c.from == at && len(c.text) >= 6 && countDigits(c.text) >= 2 }) {
+				return false
+			}
+		}
+	}
+	return !coded[0] || !coded[1]
+}
+
+func describeLeftovers(a, b []string) string {
+	left, right := strings.Join(a, " "), strings.Join(b, " ")
+	switch {
+	case left != "" && right != "":
+		return fmt.Sprintf("names differ: %q against %q", left, right)
+	case left != "" || right != "":
+		return fmt.Sprintf("only one says %q", left+right)
+	}
+	return ""
+}
+
+func (p *pair) brandsAgree() float32 {
+	a, b := p.sides[0].brand.Squashed, p.sides[1].brand.Squashed
+	if a == "" || b == "" {
+		return unknown
+	}
+	return flag(strings.Contains(a, b) || strings.Contains(b, a) || similar(a, b) || isInitials(a, &p.sides[1].brand) || isInitials(b, &p.sides[0].brand))
+}
+
+func isInitials(short string, name *words.Text) bool {
+	return len(short) == len(name.Atoms) && !slices.ContainsFunc(name.Atoms, func(atom words.Atom) bool { return !strings.Contains(short, atom.Text[:1]) })
+}
+
+func (p *pair) brandsConflict() bool {
+	return p.brandsAgree() == 0 && !p.sides[0].brandFound() && !p.sides[1].brandFound()
+}
+
+func (s *side) brandFound() bool {
+	name := s.brand.Atoms[0].Text
+	return strings.Contains(s.other.title().Squashed, name) || strings.Contains(s.other.brand.Squashed, name)
+}
+
+// isForOther finds "Stand for Echo Dot" beside "Echo Dot", whatever the accessory is called.
+func (s *side) isForOther() bool {
+	if s.sheet.Fits >= s.nameEnd || s.other.sheet.Fits < s.other.nameEnd {
+		return false
+	}
+	var before, after int
+	for i := range s.terms {
+		switch at := s.terms[i].atom; {
+		case s.cover[i] < restated || s.sheet.Roles[at] == spec.Filler:
+		case at < s.sheet.Fits:
+			before++
+		default:
+			after++
+		}
+	}
+	return before <= 1 && after > before
+}
+
+// isSpecific is false for titles such as "USB cable" or "White fridge freezer".
+func (s *side) isSpecific() bool {
+	return len(s.terms) >= 2 && (len(s.brand.Atoms) > 0 || slices.Contains(s.sheet.Roles, spec.Name) || s.sheet.Has(spec.Console) || s.sheet.Has(spec.Maker))
+}
+
+func (s *side) leftovers() []string {
+	var left []string
+	for _, at := range s.unexplained {
+		left = append(left, s.title().Phrase(at, s.title().WordEnd(at)))
+	}
+	return left
+}
+
+func (s *side) findUnexplained() (starts []int) {
+	title := s.title()
+	for from, to := 0, 0; from < len(title.Atoms); from = to {
+		to = title.WordEnd(from)
+		for at := from; at < to; at++ {
+			if s.sheet.Roles[at] == spec.Name && !s.explains(at) {
+				starts = append(starts, from)
+				break
+			}
+		}
+	}
+	return starts
+}
+
+func (s *side) explains(at int) bool {
+	title := s.title()
+	i := s.termIndex(title.Atoms[at].Hash)
+	if s.cover[i] < restated {
+		return s.isOmittedBrand(at) || s.inCategory(at) || s.isAside(at, &s.terms[i])
+	}
+	// The P and the 3 of "P3" must stand together in the other title too.
+	if title.GapAt(at) == words.Glued && !s.inFoundCode(at) {
+		return strings.Contains(s.other.title().Squashed, title.Span(at-1, at+1)) || s.sheet.Restated(at, &s.other.sheet) && s.sheet.Restated(at-1, &s.other.sheet)
+	}
+	return true
+}
+
+// inCategory excuses the "drone" of a title that both shops file under "Drones".
+func (s *side) inCategory(at int) bool {
+	atom := &s.title().Atoms[at]
+	return !atom.Number && s.title().WordEnd(at) == len(s.title().Atoms) && s.Category != "" && s.Category == s.other.Category &&
+		hasAtom(new(words.Split(clip(s.Category, maxTitle))), atom.Hash)
+}
+
+// isAside excuses a word that shops were seen to drop freely, unless it stands in the name.
+func (s *side) isAside(at int, t *term) bool {
+	atom := &s.title().Atoms[at]
+	if t.Rarity > 0.8 || t.Kept > 0.3 || atom.Number || len(atom.Text) < 4 || s.sheet.Category.Strict {
+		return false
+	}
+	return slices.ContainsFunc(s.sheet.Roles[:at], func(role spec.Role) bool { return role == spec.Filler })
+}
+
+// isOmittedBrand excuses the "Apple" of "Apple iPhone 15" when the other title starts at "iPhone".
+func (s *side) isOmittedBrand(at int) bool {
+	atom := &s.title().Atoms[at]
+	if hasAtom(&s.brand, atom.Hash) {
+		return true
+	}
+	return at == 0 && !atom.Number && len(s.other.brand.Atoms) == 0 && len(s.terms) > 3 && len(s.other.terms) > 0 && s.terms[1].Hash == s.other.terms[0].Hash
+}

@@ -1,0 +1,155 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"lowtide/shared/spec"
+)
+
+// The least score for each decision. A merge has to pass every rule as well.
+const (
+	reviewScore = 0.2
+	// tidyScore is enough when every word of both names is accounted for.
+	tidyScore = 0.3
+	// untidyScore is needed when a part number, or more than titles, must excuse some words.
+	untidyScore   = 0.85
+	sureScore     = 0.95
+	fullPartScore = 0.8
+	certainScore  = 0.96
+	barcodeScore  = 0.999
+)
+
+// Judge weighs a pair of listings. Their order does not matter.
+func Judge(a, b *Profile) Verdict {
+	p := newPair(a, b)
+	if a.barcode != "" && a.barcode == b.barcode {
+		return p.judgeSameBarcode()
+	}
+	v := p.judgeText(a.model.Probability(p.features(nil)))
+	if a.barcode == "" || b.barcode == "" {
+		return v
+	}
+	// Makers do give one product a barcode for each market, but far more often it is a variant.
+	decision := Distinct
+	if v.Decision == Match && v.basis == byPartNumber {
+		decision = Review
+	}
+	return Verdict{Score: v.Score * reviewScore, Decision: decision, Reason: "barcodes differ: " + a.barcode + " against " + b.barcode, vetoed: true}
+}
+
+func (p *pair) judgeSameBarcode() Verdict {
+	v := Verdict{Score: barcodeScore, Decision: Match, Reason: "same barcode " + p.sides[0].barcode, basis: byBarcode}
+	if contradiction := p.contradiction(); contradiction != "" {
+		v.Score, v.Decision, v.vetoed = 0.5, Review, true
+		v.Reason += ", but " + contradiction
+	}
+	return v
+}
+
+// contradiction says why two titles cannot both be right about their barcode.
+func (p *pair) contradiction() string {
+	if veto := p.specs.Veto(true); veto != nil {
+		return p.specs.Describe(veto)
+	}
+	for _, kind := range []*spec.Kind{spec.Pack, spec.Bundle} {
+		if f := p.specs.Of(kind); f != nil && f.Relation == spec.OneSided {
+			return p.specs.Describe(f)
+		}
+	}
+	short, long := &p.sides[0], &p.sides[1]
+	if len(short.terms) >= 3 && !short.sharesAnything() && !long.sharesAnything() && p.brandsAgree() < 1 {
+		return "the titles have nothing in common"
+	}
+	return ""
+}
+
+func (s *side) sharesAnything() bool {
+	for i := range s.terms {
+		if s.cover[i] >= abbreviated && len(s.title().Atoms[s.terms[i].atom].Text) > 1 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.found, func(found sighting) bool { return found.presence > absent })
+}
+
+func (p *pair) judgeText(score float64) Verdict {
+	part := p.part.text
+	p.specs.Excuse(p.settledByPart)
+	v := Verdict{Score: score, Decision: Distinct, loose: p.looseEnds()}
+	v.Reason = "same name and specifications"
+	if part != "" {
+		v.basis, v.Reason = byPartNumber, "same model number "+strings.ToUpper(part)
+	}
+	if veto := p.specs.Veto(part != ""); veto != nil {
+		v.Reason, v.vetoed = p.specs.Describe(veto), p.specs.Veto(true) != nil
+		if score >= 0.5 {
+			v.Decision = Review
+		}
+		return v
+	}
+	if score < reviewScore {
+		v.Reason = "the titles are too different"
+		return v
+	}
+	v.Decision = Review
+	switch doubt := p.doubt(score); {
+	case doubt != "":
+		v.Reason = doubt
+	case score < p.enough():
+		v.Reason += fmt.Sprintf(", but only %.0f%% likely to be the same", 100*score)
+	default:
+		v.Decision = Match
+	}
+	return v
+}
+
+// settledByPart passes over words such as "case" or "4-pack" where a stated part number and the
+// prices show that both shops mean one article. What borrows a part number costs less, or more.
+func (p *pair) settledByPart(f spec.Finding) bool {
+	either, both := p.part.stated[0] || p.part.stated[1], p.part.stated[0] && p.part.stated[1]
+	if f.Kind == spec.Accessory {
+		return either && p.pricesAgree(2.5) || both && p.pricesAgree(4)
+	}
+	if f.Kind.Slack > 0 && f.Kind.Family == spec.Amount && p.isFullPartInProse() {
+		return true // net in one shop, gross in the other
+	}
+	return f.Relation == spec.OneSided && both && p.described() && p.pricesAgree(1.5)
+}
+
+// enough is the score that a pair without doubts needs.
+func (p *pair) enough() float64 {
+	a, b := &p.sides[0], &p.sides[1]
+	tidy := len(a.unexplained)+len(b.unexplained) == 0
+	// Software and books come in editions that titles leave out, so a bare name is weak evidence.
+	bare := !slices.ContainsFunc(p.specs.Findings, func(f spec.Finding) bool { return f.Relation == spec.Agree && f.Kind.Physical() })
+	_, priced := p.priceGap()
+	switch {
+	case p.part.stated[0] || p.part.stated[1]:
+		return tidyScore
+	case p.corroborated():
+		return untidyScore
+	case bare && (a.Brand == "") != (b.Brand == ""), priced && !p.pricesAgree(2) && a.title().Squashed != b.title().Squashed:
+		return sureScore
+	case tidy && p.part.text == "" && !p.specs.Strict() && p.differsIn(spec.Colour):
+		return sureScore
+	case tidy:
+		return tidyScore
+	case len(p.part.text) >= fullPartLength:
+		return fullPartScore
+	case p.part.text != "":
+		return untidyScore
+	}
+	return sureScore
+}
+
+// looseEnds lets an exact twin win over a listing that merely says less.
+func (p *pair) looseEnds() (n int) {
+	for _, f := range p.specs.Findings {
+		if f.Relation != spec.Agree {
+			n++
+		}
+	}
+	return n
+}
