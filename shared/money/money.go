@@ -92,6 +92,15 @@ func (c Currency) Parse(text string) (Minor, error) {
 	return amount, nil
 }
 
+// ParseMaybe is Parse where empty text is an unknown amount.
+func (c Currency) ParseMaybe(text string) (Maybe, error) {
+	if text == "" {
+		return Maybe{}, nil
+	}
+	amount, err := c.Parse(text)
+	return Maybe{Minor: amount, Known: err == nil}, err
+}
+
 // Format writes an amount with exactly the currency's decimal places, such as "90.00".
 func (c Currency) Format(amount Minor) string {
 	if amount < 0 {

@@ -2,6 +2,7 @@
 package offer
 
 import (
+	"cmp"
 	"time"
 
 	"lowtide/shared/money"
@@ -42,6 +43,29 @@ type Details struct {
 	ImageURL string `json:"image_url,omitempty"`
 	// Attributes tell variants apart, under names in lower case such as "color" and "size".
 	Attributes map[string]string `json:"attributes,omitempty"`
+}
+
+// Terms are what a listing is offered at. History has an entry each time that they change.
+type Terms struct {
+	Currency     money.Currency
+	Price        money.Maybe
+	Shipping     money.Maybe
+	Availability Availability
+	Condition    Condition
+}
+
+// Completed fills in what no source has said: a priced listing is new and in stock.
+func (t Terms) Completed() Terms {
+	if t.Availability == "" || t.Availability == QuoteOnly && t.Price.Known {
+		t.Availability = InStock
+	}
+	t.Condition = cmp.Or(t.Condition, New)
+	return t
+}
+
+// Total is the price plus shipping, if that is known.
+func (t Terms) Total() money.Maybe {
+	return money.Maybe{Minor: t.Price.Minor + t.Shipping.Minor, Known: t.Price.Known}
 }
 
 // Item is what a source says of one listing. An empty Availability or Condition was not said.

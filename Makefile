@@ -1,0 +1,48 @@
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+RELEASE := lowtide-$(shell go env GOOS)-$(shell go env GOARCH)
+LINT := .tools/golangci-lint-v2.15.0
+
+# Nothing needs a C compiler, so nothing depends on whether there is one.
+export CGO_ENABLED := 0
+
+.PHONY: run build test bench lint install dist clean
+
+run: build ## Run Lowtide with its demo
+	bin/lowtide up --demo
+
+build: ## Install what is missing, and write bin/lowtide
+	@scripts/setup.sh bin
+	go build -o bin/ ./scripts/lowtide ./infra/local/lowtide-clickhouse
+
+test: build ## Run all tests, against the real services
+	go test -count=1 ./...
+
+bench: build ## Measure against baselines; choose with BENCH="pipeline --scale 0.1"
+	go build -o bin/ ./scripts/bench
+	bin/bench $(BENCH)
+
+lint: $(LINT)
+	go vet ./...
+	$(LINT) run
+
+$(LINT):
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
+	mv .tools/golangci-lint $@
+
+# copy_programs FOLDER: all that runs outside the checkout. The programs find each other side by side.
+copy_programs = mkdir -p $(1) && install bin/lowtide bin/lowtide-clickhouse bin/libchdb.so scripts/setup.sh $(1)
+
+install: build ## Put lowtide in $(PREFIX)/bin
+	$(call copy_programs,$(PREFIX)/lib/lowtide)
+	mkdir -p $(PREFIX)/bin
+	ln -sf ../lib/lowtide/lowtide $(PREFIX)/bin/lowtide
+
+dist: build ## Write an archive in dist/
+	rm -rf dist/$(RELEASE)
+	$(call copy_programs,dist/$(RELEASE))
+	cp -R README.md LICENSE docs dist/$(RELEASE)
+	tar -C dist -cf - $(RELEASE) | gzip -1 > dist/$(RELEASE).tar.gz
+	rm -rf dist/$(RELEASE)
+
+clean:
+	rm -rf bin dist .tools

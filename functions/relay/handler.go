@@ -1,0 +1,21 @@
+// Package relay finishes what a crash or an outage left half done.
+package relay
+
+import (
+	"context"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"lowtide/functions/trigger"
+	"lowtide/shared/stores"
+)
+
+// New returns the function's handler.
+func New(s *stores.Stores) lambda.Handler {
+	uploads := s.Uploads()
+	return trigger.Schedule(
+		trigger.Chore{Name: "send on changes", Every: time.Second, Do: s.Relay().CatchUp},
+		trigger.Chore{Name: "write reports", Every: 2 * time.Second, Do: func(ctx context.Context) error { return uploads.Finish(ctx, nil) }},
+	)
+}

@@ -1,0 +1,32 @@
+package local
+
+import (
+	"net/http"
+
+	alertchecker "lowtide/functions/alert-checker"
+	feedingest "lowtide/functions/feed-ingest"
+	feedkeeper "lowtide/functions/feed-keeper"
+	historywriter "lowtide/functions/history-writer"
+	"lowtide/functions/notifier"
+	pricepipeline "lowtide/functions/price-pipeline"
+	"lowtide/functions/relay"
+	"lowtide/functions/trigger"
+	"lowtide/shared/api"
+	"lowtide/shared/stores"
+)
+
+// handlers has the code of each function that an event starts, by the name of its folder.
+var handlers = map[string]trigger.Function{
+	"alert-checker":  alertchecker.New,
+	"feed-keeper":    feedkeeper.New,
+	"notifier":       notifier.New,
+	"feed-ingest":    feedingest.New,
+	"history-writer": historywriter.New,
+	"price-pipeline": pricepipeline.New,
+	"relay":          relay.New,
+}
+
+// routes has the code of each HTTP function, less its adapter for API Gateway.
+var routes = map[string]func(*stores.Stores) http.Handler{
+	"api": api.New,
+}

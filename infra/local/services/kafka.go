@@ -1,0 +1,59 @@
+package services
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"lowtide/shared/kafka"
+)
+
+func (s *Services) startKafka(context.Context) error {
+	listen, err := s.endpoint("kafka")
+	if err != nil {
+		return err
+	}
+	broker, err := kfake.NewCluster(kfake.Ports(listen.port), kfake.DataDir(filepath.Join(s.Data, "kafka")), kfake.SyncWrites())
+	if err != nil {
+		return fmt.Errorf("start Kafka: %w", err)
+	}
+	s.onStop(broker.Close)
+	s.Settings.KafkaBrokers = broker.ListenAddrs()
+	return nil
+}
+
+// createTopics adds the topics that the brokers lack, sized for one machine.
+func (s *Services) createTopics(ctx context.Context) error {
+	const partitions, brokersDefault = 8, -1
+	client, err := kgo.NewClient(kgo.SeedBrokers(s.Settings.KafkaBrokers...), kgo.RetryTimeout(5*time.Second))
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	for _, topic := range []struct {
+		name       string
+		partitions int32
+		maxBytes   int
+	}{
+		{kafka.RawPriceEvents, partitions, kafka.MaxRecordBytes},
+		{kafka.PriceChanges, partitions, kafka.MaxRecordBytes},
+		{kafka.DeadLetters, 1, 2 * kafka.MaxRecordBytes},
+	} {
+		_, err := kadm.NewClient(client).CreateTopic(ctx, topic.partitions, brokersDefault, map[string]*string{
+			"retention.ms":      new(strconv.FormatInt((7 * 24 * time.Hour).Milliseconds(), 10)),
+			"max.message.bytes": new(strconv.Itoa(topic.maxBytes + 1024)),
+		}, topic.name)
+		if err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
+			return fmt.Errorf("create the topic %s on %v: %w", topic.name, s.Settings.KafkaBrokers, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+// Package triggers calls the functions as AWS does, with the JSON that AWS sends.
+package triggers
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+)
+
+// Function is a handler with the limit that Lambda would put on it.
+type Function struct {
+	Name    string
+	Timeout time.Duration
+	Handler lambda.Handler
+}
+
+// invoke makes one call. A panic fails the call and nothing else, as it does in Lambda.
+func (f Function) invoke(ctx context.Context, payload []byte) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	_, err = f.Handler.Invoke(ctx, payload)
+	return err
+}
+
+// persist repeats work until it succeeds, and reports false if the context ends first.
+func (f Function) persist(ctx context.Context, work func() error) bool {
+	for delay := 100 * time.Millisecond; ; delay = min(2*delay, 3*time.Second) {
+		err := work()
+		if err == nil {
+			return true
+		}
+		if ctx.Err() == nil {
+			slog.Warn("a call failed, and will be repeated", "function", f.Name, "error", err)
+		}
+		if !pause(ctx, delay) {
+			return false
+		}
+	}
+}
+
+// pause reports false if the context ends first.
+func pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}

@@ -1,0 +1,18 @@
+-- +goose NO TRANSACTION
+-- +goose Up
+
+-- A listing's version names a change, so a replayed one collapses into the first. Amounts are minor units.
+CREATE TABLE IF NOT EXISTS price_history (
+    listing_id   Int64 CODEC(Delta, ZSTD),
+    version      Int32,
+    observed_at  DateTime64(6, 'UTC') CODEC(Delta, ZSTD),
+    price        Nullable(Int64),
+    shipping     Nullable(Int64),
+    currency     LowCardinality(String),
+    availability LowCardinality(String),
+    condition    LowCardinality(String)
+)
+ENGINE = ReplacingMergeTree
+PARTITION BY toYYYYMM(observed_at)
+ORDER BY (listing_id, version)
+SETTINGS non_replicated_deduplication_window = 1000, fsync_after_insert = 1, fsync_part_directory = 1;

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/joho/godotenv"
+
+	"lowtide/infra/local"
+	"lowtide/shared/client"
+	"lowtide/shared/config"
+)
+
+const (
+	defaultData   = ".lowtide"
+	defaultListen = "127.0.0.1:8080"
+)
+
+type upCommand struct {
+	Data   string `default:"${data}" placeholder:"DIR" help:"Folder for all data (default: ${default})."`
+	Listen string `default:"${listen}" placeholder:"ADDR" help:"Address of the API (default: ${default})."`
+	Demo   bool   `help:"Load three small invented shops."`
+}
+
+func (c *upCommand) Help() string {
+	return `Starts PostgreSQL, Redis, Kafka, S3 and ClickHouse on loopback, and runs the functions of template.yaml against them.
+
+To use an existing server for one of them, set LOWTIDE_POSTGRES_URL, LOWTIDE_REDIS_URL, LOWTIDE_KAFKA_BROKERS, LOWTIDE_S3_ENDPOINT or LOWTIDE_CLICKHOUSE_URL.`
+}
+
+func (c *upCommand) Run(ctx context.Context) error {
+	settings, err := config.Load()
+	if err != nil {
+		return err
+	}
+	err = local.Up(ctx, settings, local.Options{Data: c.Data, Listen: c.Listen, Demo: c.Demo, Out: os.Stdout})
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// findServer gives the token of the Lowtide in this folder to that Lowtide alone.
+func findServer() client.Client {
+	nearby, _ := godotenv.Read(filepath.Join(defaultData, local.EnvFile))
+	server := client.Client{
+		URL:   cmp.Or(os.Getenv("LOWTIDE_URL"), nearby["LOWTIDE_URL"], "http://"+defaultListen),
+		Token: os.Getenv("LOWTIDE_ADMIN_TOKEN"),
+	}
+	if server.URL == nearby["LOWTIDE_URL"] {
+		server.Token = cmp.Or(server.Token, nearby["LOWTIDE_ADMIN_TOKEN"])
+	}
+	return server
+}

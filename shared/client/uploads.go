@@ -1,0 +1,61 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"lowtide/shared/api"
+	"lowtide/shared/upload"
+)
+
+// Upload sends a feed file straight to S3, and returns its key there.
+func (c Client) Upload(ctx context.Context, request api.NewUpload, content io.Reader, size int64) (key string, err error) {
+	slot, err := Call[api.UploadSlot](ctx, c, "POST /admin/uploads", request)
+	if err != nil {
+		return "", err
+	}
+	if size == 0 {
+		content = http.NoBody
+	}
+	put, err := http.NewRequestWithContext(ctx, http.MethodPut, slot.URL, content)
+	if err != nil {
+		return "", err
+	}
+	put.ContentLength = size
+	response, err := http.DefaultClient.Do(put)
+	// The address is a credential, so it stays out of the message.
+	if failure, unsent := errors.AsType[*url.Error](err); unsent {
+		return "", fmt.Errorf("upload to S3: %w", failure.Err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("S3 answered the upload with %s", response.Status)
+	}
+	return slot.Key, nil
+}
+
+// Await returns an upload's final report, showing watch each one before it. It outlasts a minute of
+// failures, such as a restart of the server.
+func (c Client) Await(ctx context.Context, key string, watch func(upload.Report)) (upload.Report, error) {
+	answeredAt := time.Now()
+	for pause := 20 * time.Millisecond; ; pause = min(pause*5/4, 500*time.Millisecond) {
+		report, err := Call[upload.Report](ctx, c, "GET /admin/uploads/report?key="+url.QueryEscape(key), nil)
+		switch {
+		case err == nil && report.Final():
+			return report, nil
+		case err == nil:
+			watch(report)
+			answeredAt = time.Now()
+		case HasStatus(err, http.StatusNotFound): // S3 has not announced it yet.
+			answeredAt = time.Now()
+		case ctx.Err() != nil || HasStatus(err, http.StatusUnauthorized) || time.Since(answeredAt) > time.Minute:
+			return report, err
+		}
+		time.Sleep(pause)
+	}
+}

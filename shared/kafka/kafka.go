@@ -1,0 +1,104 @@
+// Package kafka writes to Lowtide's topics. Lambda does the consuming.
+package kafka
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+
+	"lowtide/shared/change"
+	"lowtide/shared/observation"
+)
+
+// The topics.
+const (
+	RawPriceEvents = "raw-price-events"
+	PriceChanges   = "price-changes"
+	DeadLetters    = "raw-price-events-dlq"
+)
+
+// MaxRecordBytes is Kafka's usual limit. Dead letters get twice that, to hold any record and its reason.
+const MaxRecordBytes = 1 << 20
+
+// Cluster is a set of connections, opened as they are needed.
+type Cluster struct {
+	transport            *kafkago.Transport
+	client               *kafkago.Client
+	raw, changes, failed *kafkago.Writer
+}
+
+// Open takes the brokers' host:port addresses.
+func Open(brokers []string) *Cluster {
+	address, transport := kafkago.TCP(brokers...), &kafkago.Transport{ClientID: "lowtide"}
+	writer := func(topic string, batchBytes int64) *kafkago.Writer {
+		return &kafkago.Writer{
+			Addr: address, Transport: transport, Topic: topic,
+			RequiredAcks: kafkago.RequireAll,
+			// The Java client's choice of partition, so that any producer keeps a retailer's events together.
+			Balancer:    kafkago.Murmur2Balancer{},
+			Compression: kafkago.Snappy,
+			// Callers hand over whole batches, so there is nothing to wait for.
+			BatchTimeout: 2 * time.Millisecond, BatchSize: 10_000, BatchBytes: batchBytes,
+			MaxAttempts: 4,
+		}
+	}
+	return &Cluster{
+		transport: transport,
+		client:    &kafkago.Client{Addr: address, Transport: transport, Timeout: 10 * time.Second},
+		raw:       writer(RawPriceEvents, MaxRecordBytes),
+		changes:   writer(PriceChanges, MaxRecordBytes),
+		failed:    writer(DeadLetters, 2*MaxRecordBytes),
+	}
+}
+
+// Close ends the connections.
+func (c *Cluster) Close() {
+	for _, writer := range []*kafkago.Writer{c.raw, c.changes, c.failed} {
+		_ = writer.Close()
+	}
+	c.transport.CloseIdleConnections()
+}
+
+// PublishObservations returns once all replicas have them.
+func (c *Cluster) PublishObservations(ctx context.Context, observations []observation.Observation) error {
+	messages := make([]kafkago.Message, len(observations))
+	for i := range observations {
+		value, err := observations[i].Encode()
+		if err != nil {
+			return err
+		}
+		messages[i] = kafkago.Message{Key: []byte(observations[i].Retailer), Value: value}
+	}
+	return write(ctx, c.raw, messages)
+}
+
+// PublishChanges keys each change by its product.
+func (c *Cluster) PublishChanges(ctx context.Context, entries []change.Entry) error {
+	count := 0
+	for _, entry := range entries {
+		count += entry.Lines.Count()
+	}
+	messages := make([]kafkago.Message, 0, count)
+	for _, entry := range entries {
+		for product, value := range entry.Lines.All() {
+			messages = append(messages, kafkago.Message{Key: product, Value: value})
+		}
+	}
+	return write(ctx, c.changes, messages)
+}
+
+func write(ctx context.Context, writer *kafkago.Writer, messages []kafkago.Message) error {
+	err := writer.WriteMessages(ctx, messages...)
+	// The library's own text would list the same failure once for every message.
+	if failures, several := errors.AsType[kafkago.WriteErrors](err); several {
+		err = cmp.Or(failures...)
+	}
+	if err != nil {
+		return fmt.Errorf("write to %s: %w", writer.Topic, err)
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"lowtide/shared/change"
+	"lowtide/shared/deadletter"
+	"lowtide/shared/listing"
+	"lowtide/shared/offer"
+	"lowtide/shared/upload"
+)
+
+// batch is one attempt at a transaction. It leaves the events as they were, for the next attempt.
+type batch struct {
+	tx      Tx
+	uploads map[int64]*upload.Progress
+	letters []deadletter.Letter
+	entries []change.Entry
+}
+
+func (b *batch) apply(ctx context.Context, events []event) error {
+	valid, err := b.admit(ctx, events)
+	if err != nil {
+		return err
+	}
+	shelf, err := loadShelf(ctx, b.tx, valid)
+	if err != nil {
+		return err
+	}
+	for _, e := range valid {
+		edit, fault := shelf.find(&e.Observation)
+		if fault != nil {
+			b.reject(e, fault)
+			continue
+		}
+		outcome := edit.Observe(&e.Observation)
+		if progress := b.uploads[e.Upload.ID]; progress != nil {
+			progress.Count(&e.Observation, outcome)
+		}
+	}
+	return b.save(ctx, slices.DeleteFunc(shelf.edits, func(e *listing.Edit) bool { return !e.Confirmed && !e.Altered }))
+}
+
+// admit returns the valid events, less the rows that their uploads have already counted.
+func (b *batch) admit(ctx context.Context, events []event) (valid []*event, err error) {
+	var uploads []int64
+	for i := range events {
+		if id := events[i].Upload.ID; id != 0 && !slices.Contains(uploads, id) {
+			uploads = append(uploads, id)
+		}
+	}
+	if b.uploads, err = b.tx.LockUploads(ctx, uploads); err != nil {
+		return nil, err
+	}
+	valid = make([]*event, 0, len(events))
+	for i := range events {
+		e := &events[i]
+		switch progress := b.uploads[e.Upload.ID]; {
+		case progress != nil && !progress.Accounted.Add(e.Upload.Index):
+		case e.fault != nil:
+			b.reject(e, e.fault)
+		default:
+			valid = append(valid, e)
+		}
+	}
+	return valid, nil
+}
+
+// reject tells the retailer in the upload's report; with no report to tell, the record is a dead letter.
+func (b *batch) reject(e *event, fault *offer.Fault) {
+	if progress := b.uploads[e.Upload.ID]; progress != nil {
+		progress.Reject(&e.Observation, fault)
+		return
+	}
+	b.letters = append(b.letters, e.record.Dead(fault))
+}
+
+func (b *batch) save(ctx context.Context, edits []*listing.Edit) error {
+	if err := b.number(ctx, edits); err != nil {
+		return err
+	}
+	if err := resolve(ctx, b.tx, edits); err != nil {
+		return err
+	}
+	if err := b.tx.SaveListings(ctx, edits); err != nil {
+		return err
+	}
+	if err := b.tx.SaveUploads(ctx, b.uploads); err != nil {
+		return err
+	}
+	var err error
+	if b.entries, err = listing.Entries(edits); err != nil {
+		return err
+	}
+	return b.tx.AppendChanges(ctx, b.entries)
+}
+
+// number gives new listings their IDs.
+func (b *batch) number(ctx context.Context, edits []*listing.Edit) error {
+	fresh := slices.DeleteFunc(slices.Clone(edits), func(e *listing.Edit) bool { return e.ID != 0 })
+	if len(fresh) == 0 {
+		return nil
+	}
+	ids, err := b.tx.NewListingIDs(ctx, len(fresh))
+	for i, id := range ids {
+		fresh[i].ID = id
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"lowtide/shared/listing"
+	"lowtide/shared/money"
+	"lowtide/shared/pipeline"
+)
+
+// rowVersion is a row's address and the transaction that wrote it. An update by address skips the
+// index, and matches nothing if the row has been written since.
+type rowVersion struct {
+	address pgtype.TID
+	writer  uint32
+}
+
+const listingColumns = `l.ctid, l.xmin, l.id, l.product_id, l.retailer_id, l.sku, l.page, l.currency, l.price, l.shipping,
+	l.availability, l.condition, l.version, l.seen_at, l.stale_at, l.source, l.stated_at, l.upload_id, l.trail, l.hold,
+	l.digest, l.link_digest`
+
+// ListingsBySKU implements pipeline.Tx.
+func (tx *Tx) ListingsBySKU(ctx context.Context, keys []pipeline.SKUKey) ([]listing.Edit, error) {
+	return tx.readListings(ctx, len(keys), `
+		SELECT `+listingColumns+` FROM unnest($1::text[], $2::text[]) AS k(retailer_id, sku)
+		JOIN listings l ON l.retailer_id = k.retailer_id AND l.sku = k.sku AND l.sku <> ''`,
+		column(keys, func(k pipeline.SKUKey) string { return k.Retailer }),
+		column(keys, func(k pipeline.SKUKey) string { return k.SKU }))
+}
+
+// ListingsByPage implements pipeline.Tx.
+func (tx *Tx) ListingsByPage(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
+	return tx.readPages(ctx, keys, `ORDER BY l.availability = 'delisted' LIMIT 2`)
+}
+
+// UnnamedListings implements pipeline.Tx.
+func (tx *Tx) UnnamedListings(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
+	return tx.readPages(ctx, keys, `AND l.sku = '' LIMIT 1`)
+}
+
+// ListingsByID reads listings in order to change them.
+func (tx *Tx) ListingsByID(ctx context.Context, ids []int64) ([]listing.Edit, error) {
+	return tx.readListings(ctx, len(ids), `SELECT `+listingColumns+` FROM listings l WHERE l.id = ANY($1)`, ids)
+}
+
+func (tx *Tx) readPages(ctx context.Context, keys []pipeline.PageKey, choice string) ([]listing.Edit, error) {
+	return tx.readListings(ctx, len(keys), `
+		SELECT found.* FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::bigint[])) AS k(retailer_id, page),
+		LATERAL (SELECT `+listingColumns+` FROM listings l WHERE l.page = k.page AND l.retailer_id = k.retailer_id `+choice+`) found`,
+		column(keys, func(k pipeline.PageKey) string { return k.Retailer }),
+		column(keys, func(k pipeline.PageKey) int64 { return int64(k.Page) }))
+}
+
+// readListings runs a query for listingColumns, unless there are no keys to look for.
+func (tx *Tx) readListings(ctx context.Context, keys int, sql string, args ...any) ([]listing.Edit, error) {
+	if keys == 0 {
+		return nil, nil
+	}
+	var l listing.Listing
+	var version rowVersion
+	edits := make([]listing.Edit, 0, keys)
+	rows, _ := tx.Query(ctx, sql, args...)
+	_, err := pgx.ForEachRow(rows, []any{
+		&version.address, &version.writer, &l.ID, &l.ProductID, &l.Retailer, &l.SKU, (*int64)(&l.Page),
+		(*string)(&l.Currency), (*amount)(&l.Price), (*amount)(&l.Shipping), (*string)(&l.Availability), (*string)(&l.Condition),
+		&l.Version, &l.SeenAt, &l.StaleAt, (*string)(&l.Source), &l.StatedAt, &l.Upload, (*[]byte)(&l.Trail), &l.Hold,
+		&l.Digest, &l.LinkDigest,
+	}, func() error {
+		// Callers keep the first copy of a listing that they are given, so its version is the one to check.
+		if _, known := tx.read[l.ID]; !known {
+			tx.read[l.ID] = version
+		}
+		edits = append(edits, listing.Edit{Listing: l})
+		l.Hold = nil
+		return nil
+	})
+	return edits, err
+}
+
+// amount is a bigint that is NULL when unknown.
+type amount money.Maybe
+
+func (a *amount) ScanInt64(v pgtype.Int8) error {
+	*a = amount{Minor: money.Minor(v.Int64), Known: v.Valid}
+	return nil
+}
+
+func (a amount) Int64Value() (pgtype.Int8, error) {
+	return pgtype.Int8{Int64: int64(a.Minor), Valid: a.Known}, nil
+}

@@ -1,0 +1,8 @@
+package stores
+
+import "lowtide/shared/upload"
+
+// Uploads reads feed files and reports on them.
+func (s *Stores) Uploads() *upload.Service {
+	return &upload.Service{Store: s.Postgres, Files: s.Bucket, Topic: s.Kafka}
+}
