@@ -28,20 +28,12 @@ func (p *pair) doubt(score float64) string {
 		return "the title says too little to name one product"
 	case a.mpn() != nil && b.mpn() != nil && a.found[0].presence < exact:
 		return fmt.Sprintf("part numbers differ: %s against %s", a.MPN, b.MPN)
-	case certain || p.corroborated() || p.differOnlyInAsides():
+	case p.soleDifference() != "":
+		return fmt.Sprintf("only one says %q", p.soleDifference())
+	case certain && !p.endsUnknown(a), p.corroborated(), p.differOnlyInAsides():
 		return ""
 	}
 	return describeLeftovers(a.leftovers(), b.leftovers())
-}
-
-// isProse is true of long titles that differ throughout, with no number put in another's place. The
-// scorer knows such pairs well. Variants differ in a word or two, and there it is not trusted.
-func (p *pair) isProse() bool {
-	telling, prose := p.differences()
-	if p.specs.Strict() && telling > 0 {
-		return false
-	}
-	return prose >= 5 && len(p.sides[1].terms) >= 12 && p.swapped(true) == 0
 }
 
 func (p *pair) differsIn(kind *spec.Kind) bool {
@@ -51,8 +43,15 @@ func (p *pair) differsIn(kind *spec.Kind) bool {
 
 func (p *pair) described() bool { return p.sides[0].Description != "" && p.sides[1].Description != "" }
 
+func (p *Profile) statesCode() bool {
+	return slices.ContainsFunc(p.codes, func(c code) bool { return c.stated && c.to > 0 })
+}
+
 // corroborated pairs have more than titles to go on, and no sign of being two variants.
 func (p *pair) corroborated() bool {
+	if !p.sides[0].statesCode() && !p.sides[1].statesCode() {
+		return false
+	}
 	_, rivalry := p.rivalry()
 	return p.pricesAgree(1.7) && !p.specs.Strict() && p.described() && rivalry < 0.3 && p.swapped(true) == 0 && p.swapped(false) <= 1
 }

@@ -91,6 +91,8 @@ func (p *pair) titleFeatures(v *vector) {
 	start, share := p.rivalry()
 	v.add("rival_start", start)
 	v.add("rival_share", share)
+	v.add("telling", float32(p.telling))
+	v.add("prose", float32(p.prose))
 	v.add("leftover_both", min(p.sides[0].leftoverWeight(), p.sides[1].leftoverWeight()))
 }
 

@@ -108,7 +108,7 @@ func (p *pair) judgeText(score float64) Verdict {
 // settledByPart passes over words such as "case" or "4-pack" where a stated part number and the
 // prices show that both shops mean one article. What borrows a part number costs less, or more.
 func (p *pair) settledByPart(f spec.Finding) bool {
-	either, both := p.part.stated[0] || p.part.stated[1], p.part.stated[0] && p.part.stated[1]
+	either, both := p.part.isStated(), p.part.stated[0] && p.part.stated[1]
 	if f.Kind == spec.Accessory {
 		return either && p.pricesAgree(2.5) || both && p.pricesAgree(4)
 	}
@@ -126,7 +126,7 @@ func (p *pair) enough() float64 {
 	bare := !slices.ContainsFunc(p.specs.Findings, func(f spec.Finding) bool { return f.Relation == spec.Agree && f.Kind.Physical() })
 	_, priced := p.priceGap()
 	switch {
-	case p.part.stated[0] || p.part.stated[1]:
+	case p.part.isStated() || p.part.identity && !priced:
 		return tidyScore
 	case p.corroborated():
 		return untidyScore

@@ -15,6 +15,7 @@ type pair struct {
 	sides [2]side
 	specs spec.Comparison
 	part  part
+	wording
 }
 
 // A side is one listing, with what the other has of each of its terms and codes.
@@ -44,7 +45,7 @@ func newPair(a, b *Profile) *pair {
 		a, b = b, a
 	}
 	p := &pair{sides: [2]side{newSide(a, b), newSide(b, a)}, specs: spec.Compare(&a.sheet, &b.sheet)}
-	p.part = p.sharedPart()
+	p.part, p.wording = p.sharedPart(), p.countWording()
 	return p
 }
 

@@ -24,6 +24,8 @@ type part struct {
 	identity bool
 }
 
+func (p *part) isStated() bool { return p.stated[0] || p.stated[1] }
+
 func (p *pair) sharedPart() (best part) {
 	for i := range p.sides {
 		s := &p.sides[i]
@@ -151,49 +153,8 @@ func (p *pair) isRival(s *side, i int) bool {
 	return !c.foreign && c.from < s.nameEnd && countDigits(c.text) >= 2 && !strings.HasPrefix(p.part.text, c.text) && !p.sameButForTail(s, c, s.found[i])
 }
 
-// isFullPartInProse is true when two shops describe one long part number each in their own words.
-func (p *pair) isFullPartInProse() bool {
-	_, prose := p.differences()
-	return len(p.part.text) >= fullPartLength && prose >= 3
-}
-
 // fullPartLength is the length from which a code seldom has variants.
 const fullPartLength = 8
-
-// isVariantOfPart finds titles that are alike but for a telling word or two, as "RB2140 Wayfarer"
-// and "RB2140 Wayfarer Polarized" are. The shorter the code, the likelier it is to name a series.
-func (p *pair) isVariantOfPart() bool {
-	if p.part.stated[0] || p.part.stated[1] || p.part.identity {
-		return false
-	}
-	telling, prose := p.differences()
-	room := 0
-	if len(p.part.text) <= 6 {
-		room = 3
-	}
-	return telling > 0 && telling <= 3 && prose <= room
-}
-
-// differences counts the terms that only one title has: those that may name a variant, and the rest.
-func (p *pair) differences() (telling, prose int) {
-	for i := range p.sides {
-		s := &p.sides[i]
-		for j := range s.terms {
-			switch t := &s.terms[j]; {
-			case s.cover[j] >= abbreviated || s.sheet.States(t.atom, spec.Colour):
-			case slices.Contains(s.unexplained, t.atom) && t.atom > 0 && t.atom < s.nameEnd && (t.Kept > 0.4 || t.Rarity > 0.8 || len(s.terms) < 8 || p.specs.Strict()) && !s.inCode(t.atom):
-				telling++
-			default:
-				prose++
-			}
-		}
-	}
-	return telling, prose
-}
-
-func (p *Profile) inCode(atom int) bool {
-	return slices.ContainsFunc(p.codes, func(c code) bool { return c.from <= atom && atom < c.to })
-}
 
 // qualifier returns an edition or generation that follows a shared code in this title alone, as in
 // "EOS 2000D Mark II" or "AF101 Max".

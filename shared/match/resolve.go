@@ -19,6 +19,8 @@ type Candidate struct {
 // Outcome says where a listing belongs. With a ProductID of 0 it founds a new product.
 type Outcome struct {
 	ProductID int64
+	// Twins are other products that the listing shows to be the same as ProductID.
+	Twins []int64
 	// Doubted is a product that the new one may be the same as, for a person to decide.
 	Doubted int64
 	// Confidence is the probability that the listing belongs to ProductID or Doubted; without
@@ -58,7 +60,7 @@ func (p *Profile) Resolve(candidates []Candidate) Outcome {
 	}
 	switch best.Decision {
 	case Match:
-		return Outcome{ProductID: best.product, Confidence: best.Score, Reason: best.Reason}
+		return Outcome{ProductID: best.product, Twins: best.twinsAmong(claims[1:]), Confidence: best.Score, Reason: best.Reason}
 	case Review:
 		return Outcome{Doubted: best.product, Confidence: best.Score, Reason: best.Reason}
 	}
@@ -139,7 +141,25 @@ func (c *claim) tiesWith(other *claim) bool {
 	if other.strength() != c.strength() || c.basis == byBarcode || other.loose > c.loose {
 		return false
 	}
-	return slices.ContainsFunc(c.members, func(a *Profile) bool {
-		return slices.ContainsFunc(other.members, func(b *Profile) bool { return c.basis == byTitle && a.isSibling(b) || Judge(a, b).vetoed })
+	return anyPair(c.members, other.members, func(a, b *Profile) bool { return c.basis == byTitle && a.isSibling(b) || Judge(a, b).vetoed })
+}
+
+// twinsAmong finds products that were founded apart only because this listing, which has the
+// barcode or part number of both, had not yet arrived.
+func (c *claim) twinsAmong(others []*claim) (twins []int64) {
+	members := slices.Clip(c.members)
+	for _, other := range others {
+		if other.Decision == Match && other.basis > byTitle && !anyPair(members, other.members, mustStayApart) {
+			twins, members = append(twins, other.product), append(members, other.members...)
+		}
+	}
+	return twins
+}
+
+func mustStayApart(a, b *Profile) bool { return a.isSibling(b) || Judge(a, b).vetoed }
+
+func anyPair(left, right []*Profile, test func(a, b *Profile) bool) bool {
+	return slices.ContainsFunc(left, func(a *Profile) bool {
+		return slices.ContainsFunc(right, func(b *Profile) bool { return test(a, b) })
 	})
 }

@@ -48,6 +48,6 @@ func computers() *Category {
 		signs:  "laptop|notebook|chromebook|macbook|imac|ultrabook|thinkpad|ideapad, gaming|desktop|mini pc, desktop computer, windows 10|11 home|pro",
 		unless: "sodimm|dimm|udimm|internal|cooler|psu, so dimm, laptop|notebook memory, graphics|video card, power supply",
 		rules:  on("windows|win 10|11, windows|win 10|11 home"),
-		local:  on("m #1-9", from(0, processor)),
+		local:  on("m #1-9, m #1-9 pro|max|ultra", from(0, processor)),
 	}
 }

@@ -154,7 +154,7 @@ func (c *Comparison) Of(kind *Kind) *Finding {
 // Doubt returns a finding that leaves open whether the two are one product, or nil.
 func (c *Comparison) Doubt(samePart bool) *Finding {
 	selected := slices.ContainsFunc(c.Findings, func(f Finding) bool {
-		return (f.Kind.Alone == Selects || f.Kind == generation) && f.Relation <= Partial
+		return (f.Kind.Alone == Selects || f.Kind == generation || f.Kind == count) && f.Relation <= Partial
 	})
 	for i := range c.Findings {
 		f := &c.Findings[i]

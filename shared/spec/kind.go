@@ -61,10 +61,11 @@ var (
 	Bundle     = &Kind{Name: "bundle", Family: Extra, Firm: true, Alone: Changes}
 	Console    = &Kind{Name: "console", Family: Tier, Firm: true, Alone: Qualifies}
 	Maker      = detail("maker")
+	Type       = &Kind{Name: "sort of product", Family: Sort, Loose: true}
 	Condition  = &Kind{Name: "condition"}
 	generation = &Kind{Name: "generation", Family: Release, Firm: true, Alone: Qualifies}
 	year       = &Kind{Name: "year", Family: Release, Alone: Selects}
-	count      = &Kind{Name: "count", Family: Amount, Firm: true, Alone: Selects}
+	count      = &Kind{Name: "count", Family: Amount, Firm: true, Alone: Qualifies}
 	volume     = &Kind{Name: "volume", Family: Amount, Slack: 0.12, Alone: Selects}
 	weight     = &Kind{Name: "weight", Family: Amount, Slack: 0.1, Alone: Selects}
 	length     = &Kind{Name: "size", Family: Dimension, Slack: 0.03, Alone: Selects}

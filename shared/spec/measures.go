@@ -62,6 +62,7 @@ func measures() []rule {
 			4 k=uhd=ultra hd=ultrahd=2160 p=ultra high definition`),
 		named(detail("connection"), "wired=corded, wireless=cordless"),
 		named(&Kind{Name: "connector", Whole: true}, "usb c=usb type c=type c=usbc, usb a=usb type a, lightning, micro usb=microusb"),
+		named(detail("market"), "uk, us=usa, eu"),
 		named(option("battery size"), "aa, aaa, aaaa"),
 	)
 }
@@ -70,9 +71,10 @@ var charge, megapixels = option("battery capacity"), detail("megapixels")
 
 // quantities say how many are sold together.
 func quantities() []rule {
-	const container = "pack|packs|pk|pck|pak|multipack|er"
+	const container = "pack|packs|pk|pck|pak|multipack"
 	return slices.Concat(
 		on("#1-999 "+container+", #1-999 er pack|set, pack|set|case|box|lot|pk|multipack of #1-999, pack #2-999, #2-99 pair|pairs", amount(Pack, 1)),
+		on("x #2-24 $, #2-24 x $", amount(Pack, 1)),
 		on("single pack|can|bottle|unit", fixed(Pack, 1)),
 		on("twin|double|dual|two|duo pack, twinpack, pack|set of two", fixed(Pack, 2)),
 		on("triple|three pack, pack|set of three", fixed(Pack, 3)),

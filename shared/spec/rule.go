@@ -14,6 +14,7 @@ import (
 //	#             any number
 //	#10-99        a number in this range
 //	*             whatever is left of the word, even nothing
+//	$             the end of the title
 //
 // Spacing and hyphens in the title do not matter, but a rule never starts or ends inside a word.
 // The longest match wins, and of equal ones the first declared.
@@ -25,7 +26,7 @@ type rule struct {
 type slot struct {
 	texts     []string
 	low, high float64
-	rest      bool
+	rest, end bool
 }
 
 // A reading makes one fact from what a rule matched.
@@ -66,6 +67,8 @@ func parseSlot(field string) slot {
 	switch {
 	case field == "*":
 		return slot{rest: true}
+	case field == "$":
+		return slot{end: true}
 	case field == "#":
 		return slot{high: 1e9}
 	case field[0] == '#':
@@ -101,7 +104,8 @@ func (r *rule) end(text *words.Text, from int) int {
 			for text.GapAt(at) == words.Glued {
 				at++
 			}
-		case at == len(text.Atoms) || !s.accepts(&text.Atoms[at]):
+		case s.end && at == len(text.Atoms):
+		case s.end || at == len(text.Atoms) || !s.accepts(&text.Atoms[at]):
 			return 0
 		case at > from && text.Atoms[at].Gap == words.Break && text.Atoms[at-1].Number:
 			return 0

@@ -53,6 +53,7 @@ func Read(title, category string, attributes map[string]string) Sheet {
 	s := Sheet{Title: words.Split(title)}
 	s.Category = categoryOf(&s.Title, category)
 	s.Facts, s.Roles = s.Category.read(&s.Title)
+	s.readLeadingPack()
 	s.Fits = 1 + slices.IndexFunc(s.Title.Atoms, introducesOther)
 	if s.Fits == 0 {
 		s.Fits = len(s.Title.Atoms) + 1
@@ -63,6 +64,14 @@ func Read(title, category string, attributes map[string]string) Sheet {
 		}
 	}
 	return s
+}
+
+// readLeadingPack reads "3 x Ketchup". Further on in a title, "3 x" counts ports or fans.
+func (s *Sheet) readLeadingPack() {
+	if atoms := s.Title.Atoms; len(atoms) > 2 && atoms[0].Number && atoms[1].Text == "x" && !atoms[2].Number && atoms[2].Gap >= words.Space {
+		s.Facts = append(s.Facts, Fact{Kind: Pack, Number: number(atoms[0].Text), unit: 1, to: 2})
+		s.Roles[0], s.Roles[1] = Stated, Stated
+	}
 }
 
 func introducesOther(atom words.Atom) bool {
@@ -170,4 +179,12 @@ func (s *Sheet) DropExtrasFrom(atom int) {
 // States reports whether an atom of the title is part of a fact of a kind.
 func (s *Sheet) States(atom int, kind *Kind) bool {
 	return slices.ContainsFunc(s.Facts, func(f Fact) bool { return f.Kind == kind && f.from <= atom && atom < f.to })
+}
+
+// MayDistinguish reports whether an atom states a technical detail, which makers sometimes use as
+// the name of a variant.
+func (s *Sheet) MayDistinguish(atom int) bool {
+	return slices.ContainsFunc(s.Facts, func(f Fact) bool {
+		return f.from <= atom && atom < f.to && f.Kind.Family == Technical && f.Kind != Condition && f.Kind != Maker && f.Text != "wireless"
+	})
 }

@@ -59,11 +59,11 @@ func conditions() []rule {
 
 // sorts say what a thing is. A shop may leave that out, but a Magic Mouse is no Magic Keyboard.
 func sorts() []rule {
-	return named(&Kind{Name: "sort of product", Family: Sort, Loose: true}, `phone=smartphone=cellphone=handy, tablet, laptop=notebook, monitor,
-		keyboard, mouse, router, printer, scanner, webcam, ereader=e reader, console, game=video game=board game, watch=smartwatch,
-		headphones=headphone=headset=earbuds=earphones=earbud, speaker=speakers, soundbar=sound bar, tv=television=hdtv=fernseher, receiver,
-		camera=camcorder=action camera=instant camera=compact camera, lens, fridge=refrigerator, freezer, washer=washing machine, dishwasher, microwave,
+	return named(Type, `phone=smartphone=cellphone=handy, tablet, laptop=notebook=gaming laptop, monitor=gaming monitor,
+		keyboard=gaming keyboard, mouse=gaming mouse, router, printer, scanner, webcam, ereader=e reader, console=gaming console=handheld console, game=video game=board game, watch=smartwatch,
+		headphones=headphone=headset=gaming headset=earbuds=earphones=earbud, speaker=speakers, soundbar=sound bar, tv=television=hdtv=fernseher, receiver,
+		camera=camcorder=action camera=instant camera=compact camera, lens, fridge=refrigerator=kuhlschrank, freezer, washer=washing machine=waschmaschine, dishwasher=geschirrspuler, microwave=mikrowelle,
 		vacuum=stick vacuum=robot vacuum, air purifier, air conditioner, blender, mixer=stand mixer, kettle, toaster, fryer=airfryer=air fryer,
 		cooker=pressure cooker=multi cooker=multicooker, water bottle, tumbler=travel mug, mattress, toothbrush, shaver=razor, hair dryer,
-		drill=drill driver, drone, tyre=tire, sunglasses, projector, dryer=tumble dryer, grill, lamp, chair, helmet, ink, toner, shoes=shoe=sneaker=sneakers=trainers, jeans, backpack`)
+		drill=drill driver, coffee machine=coffee maker=espresso machine, drone, tyre=tire, sunglasses, projector, dryer=tumble dryer, grill, lamp, chair, helmet, ink, toner, shoes=shoe=sneaker=sneakers=trainers, jeans, backpack`)
 }

@@ -1,0 +1,99 @@
+package match
+
+import (
+	"slices"
+
+	"lowtide/shared/spec"
+)
+
+// Two shops word one product differently throughout, while two variants differ in a word or two.
+// The scorer knows the first case well and is too trusting in the second, so the rules here tell
+// them apart.
+
+// wording counts the terms that only one title of a pair has.
+type wording struct {
+	// telling terms may name a variant; prose is the rest.
+	telling, prose int
+}
+
+func (p *pair) countWording() (w wording) {
+	for i := range p.sides {
+		s := &p.sides[i]
+		for j := range s.terms {
+			switch {
+			case s.cover[j] >= abbreviated || s.sheet.States(s.terms[j].atom, spec.Colour):
+			case p.tells(s, &s.terms[j]):
+				w.telling++
+			default:
+				w.prose++
+			}
+		}
+	}
+	return w
+}
+
+func (p *pair) tells(s *side, t *term) bool {
+	return slices.Contains(s.unexplained, t.atom) && t.atom > 0 && t.atom < s.nameEnd && !s.inCode(t.atom) &&
+		(t.Kept > 0.4 || t.Rarity > 0.8 || len(s.terms) < 8 || p.specs.Strict())
+}
+
+func (p *Profile) inCode(atom int) bool {
+	return slices.ContainsFunc(p.codes, func(c code) bool { return c.from <= atom && atom < c.to })
+}
+
+// isProse is true of long titles that differ throughout, with no number put in another's place.
+func (p *pair) isProse() bool {
+	return p.prose >= 5 && len(p.sides[1].terms) >= 12 && p.swapped(true) == 0 && (p.telling == 0 || !p.specs.Strict())
+}
+
+// isFullPartInProse is true when two shops describe one long part number each in their own words.
+func (p *pair) isFullPartInProse() bool { return len(p.part.text) >= fullPartLength && p.prose >= 3 }
+
+// isVariantOfPart finds titles that share a code and are alike but for a telling word or two, as
+// "RB2140 Wayfarer" and "RB2140 Wayfarer Polarized" are. A short code may well name a series.
+func (p *pair) isVariantOfPart() bool {
+	if p.part.isStated() || p.part.identity || p.telling == 0 {
+		return false
+	}
+	room := 0
+	if len(p.part.text) <= 6 {
+		room = 3
+	}
+	return p.telling <= 3 && p.prose <= room || p.prose <= 7 && (p.namesExtra(&p.sides[0]) || p.namesExtra(&p.sides[1]))
+}
+
+// namesExtra finds an unknown thing after "with", or in the place where the other title says what
+// the product is: "BES870 Portafilter" beside "BES870 Espresso Machine".
+func (p *pair) namesExtra(s *side) bool {
+	atoms := s.title().Atoms
+	for i := range s.terms {
+		t := &s.terms[i]
+		if t.Rarity <= 0.8 || !p.tells(s, t) {
+			continue
+		}
+		if atoms[t.atom-1].Text == "with" || t.atom >= len(atoms)-2 && !s.sheet.Has(spec.Type) && s.other.sheet.Has(spec.Type) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsUnknown finds a last word that may be a colour or a flavour.
+func (p *pair) endsUnknown(s *side) bool { return p.tells(s, &s.terms[len(s.terms)-1]) }
+
+// soleDifference returns a word that would be harmless among other rewordings, if it is all that
+// sets one title apart: "Ring Doorbell Wired" beside "Ring Doorbell".
+func (p *pair) soleDifference() string {
+	if p.prose > 2 || p.specs.Strict() {
+		return ""
+	}
+	for i := range p.sides {
+		s := &p.sides[i]
+		for j := range s.terms {
+			if at := s.terms[j].atom; s.cover[j] < restated && at > 0 && at < s.nameEnd && s.sheet.MayDistinguish(at) {
+				return s.title().Phrase(at, s.title().WordEnd(at))
+			}
+		}
+	}
+	return ""
+}
