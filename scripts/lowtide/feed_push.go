@@ -16,13 +16,14 @@ import (
 )
 
 type feedPush struct {
-	File     string `arg:"" type:"existingfile" help:"The feed file."`
-	Retailer string `required:"" placeholder:"ID" help:"Whose feed it is."`
-	Wait     bool   `help:"Return when every row is applied, and print the report."`
+	File string `arg:"" type:"existingfile" help:"The feed file."`
+	asRetailer
+	Wait bool `help:"Return when every row is applied, and print the report."`
 	output
 }
 
 func (c *feedPush) Run(ctx context.Context, server client.Client) error {
+	server = c.use(server)
 	key, err := c.upload(ctx, server)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"lowtide/shared/apikey"
 	"lowtide/shared/compare"
 	"lowtide/shared/stores"
 )
@@ -18,6 +19,7 @@ type server struct {
 	// public routes need no key; admin routes start with /admin and need the admin token.
 	public, admin huma.API
 	comparisons   *compare.Service
+	keys          apikey.Ring
 }
 
 // New returns all routes.

@@ -9,7 +9,7 @@ import (
 
 // NewUpload asks for a place to upload a feed file to.
 type NewUpload struct {
-	Retailer string `json:"retailer" pattern:"^[A-Za-z0-9._-]+$"`
+	Retailer string `json:"-"`
 	Filename string `json:"filename"`
 }
 
@@ -19,17 +19,30 @@ type UploadSlot struct {
 	URL string `json:"url" doc:"PUT the file here within an hour"`
 }
 
+// OfRetailer is the start of a retailer route's input.
+type OfRetailer struct {
+	Retailer string `path:"retailer" pattern:"^[A-Za-z0-9._-]+$"`
+}
+
+type uploadInput struct {
+	OfRetailer
+	Body NewUpload
+}
+
 type reportInput struct {
+	OfRetailer
 	Key string `query:"key" required:"true" pattern:"^[^\\x00]+$"`
 }
 
 func (s *server) uploadRoutes() {
-	route(s.admin, "POST /uploads", "Start an upload", s.startUpload, created)
-	route(s.admin, "GET /uploads/report", "Get the report on an upload", s.uploadReport)
+	s.keyRoutes()
+	shop := s.retailerGroup()
+	route(shop, "POST /{retailer}/uploads", "Start an upload", s.startUpload, created)
+	route(shop, "GET /{retailer}/uploads/report", "Get the report on an upload", s.uploadReport)
 }
 
-func (s *server) startUpload(ctx context.Context, in *struct{ Body NewUpload }) (*reply[UploadSlot], error) {
-	shop, err := s.Postgres.Retailer(ctx, in.Body.Retailer)
+func (s *server) startUpload(ctx context.Context, in *uploadInput) (*reply[UploadSlot], error) {
+	shop, err := s.Postgres.Retailer(ctx, in.Retailer)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +52,7 @@ func (s *server) startUpload(ctx context.Context, in *struct{ Body NewUpload }) 
 }
 
 func (s *server) uploadReport(ctx context.Context, in *reportInput) (*reply[upload.Report], error) {
-	id, err := s.Postgres.LatestUpload(ctx, in.Key)
+	id, err := s.Postgres.LatestUpload(ctx, in.Retailer, in.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,12 @@ import (
 	"lowtide/shared/upload"
 )
 
+// RetailerPath starts the routes that a retailer's own key opens.
+func RetailerPath(id string) string { return "/retailers/" + url.PathEscape(id) }
+
 // Upload sends a feed file straight to S3, and returns its key there.
 func (c Client) Upload(ctx context.Context, request api.NewUpload, content io.Reader, size int64) (key string, err error) {
-	slot, err := Call[api.UploadSlot](ctx, c, "POST /admin/uploads", request)
+	slot, err := Call[api.UploadSlot](ctx, c, "POST "+RetailerPath(request.Retailer)+"/uploads", request)
 	if err != nil {
 		return "", err
 	}
@@ -42,9 +45,10 @@ func (c Client) Upload(ctx context.Context, request api.NewUpload, content io.Re
 // Await returns an upload's final report, showing watch each one before it. It outlasts a minute of
 // failures, such as a restart of the server.
 func (c Client) Await(ctx context.Context, key string, watch func(upload.Report)) (upload.Report, error) {
+	shop, _ := upload.Object{Key: key}.Retailer()
 	answeredAt := time.Now()
 	for pause := 20 * time.Millisecond; ; pause = min(pause*5/4, 500*time.Millisecond) {
-		report, err := Call[upload.Report](ctx, c, "GET /admin/uploads/report?key="+url.QueryEscape(key), nil)
+		report, err := Call[upload.Report](ctx, c, "GET "+RetailerPath(shop)+"/uploads/report?key="+url.QueryEscape(key), nil)
 		switch {
 		case err == nil && report.Final():
 			return report, nil
@@ -53,7 +57,7 @@ func (c Client) Await(ctx context.Context, key string, watch func(upload.Report)
 			answeredAt = time.Now()
 		case HasStatus(err, http.StatusNotFound): // S3 has not announced it yet.
 			answeredAt = time.Now()
-		case ctx.Err() != nil || HasStatus(err, http.StatusUnauthorized) || time.Since(answeredAt) > time.Minute:
+		case ctx.Err() != nil || HasStatus(err, http.StatusUnauthorized) || HasStatus(err, http.StatusForbidden) || time.Since(answeredAt) > time.Minute:
 			return report, err
 		}
 		time.Sleep(pause)

@@ -91,7 +91,7 @@ func (db *DB) Report(ctx context.Context, id int64) (upload.Report, error) {
 }
 
 // LatestUpload returns the ID of the newest upload that a key has had.
-func (db *DB) LatestUpload(ctx context.Context, key string) (id int64, err error) {
-	err = db.pool.QueryRow(ctx, `SELECT id FROM uploads WHERE key = $1 ORDER BY uploaded_at DESC LIMIT 1`, key).Scan(&id)
+func (db *DB) LatestUpload(ctx context.Context, retailer, key string) (id int64, err error) {
+	err = db.pool.QueryRow(ctx, `SELECT id FROM uploads WHERE key = $1 AND retailer_id = $2 ORDER BY uploaded_at DESC LIMIT 1`, key, retailer).Scan(&id)
 	return id, orNotFound(err, "no upload has been seen at %q", key)
 }

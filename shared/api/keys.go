@@ -1,0 +1,70 @@
+package api
+
+import (
+	"context"
+	"strconv"
+
+	"lowtide/shared/apikey"
+	"lowtide/shared/problem"
+)
+
+// NewKey asks for a retailer's key, or with a name alone for one that only reads.
+type NewKey struct {
+	Retailer  string `json:"retailer,omitempty" pattern:"^[A-Za-z0-9._-]*$"`
+	Name      string `json:"name,omitempty" maxLength:"100" pattern:"^[^\\x00]*$"`
+	RateLimit int    `json:"rate_limit,omitempty" minimum:"0" maximum:"100000000" doc:"Requests a minute; by default the deployment's"`
+}
+
+// IssuedKey is the one answer that holds a key's secret.
+type IssuedKey struct {
+	apikey.Key
+	Secret string `json:"key"`
+}
+
+// Revocation names keys. It is a body, so that a secret stays out of access logs.
+type Revocation struct {
+	Key      string `json:"key,omitempty" doc:"The key itself, or its ID"`
+	Retailer string `json:"retailer,omitempty" pattern:"^[A-Za-z0-9._-]*$" doc:"Alone, it means all of the retailer's keys"`
+}
+
+type keysInput struct {
+	Retailer string `query:"retailer" pattern:"^[A-Za-z0-9._-]*$"`
+}
+
+func (s *server) keyRoutes() {
+	route(s.admin, "POST /keys", "Add a key", s.addKey, created)
+	route(s.admin, "GET /keys", "List keys", func(ctx context.Context, in *keysInput) (*reply[List[apikey.Key]], error) {
+		return list(s.Postgres.Keys(ctx, in.Retailer))
+	})
+	route(s.admin, "POST /keys/revoke", "Revoke keys", s.revokeKeys)
+}
+
+func (s *server) addKey(ctx context.Context, in *struct{ Body NewKey }) (*reply[IssuedKey], error) {
+	wanted := in.Body
+	if wanted.Retailer != "" {
+		if _, err := s.Postgres.Retailer(ctx, wanted.Retailer); err != nil {
+			return nil, err
+		}
+	} else if wanted.Name == "" {
+		return nil, problem.Invalid.Errorf("a key needs a retailer, or the name of the app that will read with it")
+	}
+	secret, hint := apikey.NewSecret()
+	key, err := s.Postgres.AddKey(ctx, apikey.Key{Retailer: wanted.Retailer, Name: wanted.Name, RateLimit: wanted.RateLimit, Hint: hint}, apikey.Hash(secret))
+	return ok(IssuedKey{Key: key, Secret: secret}, err)
+}
+
+func (s *server) revokeKeys(ctx context.Context, in *struct{ Body Revocation }) (*reply[List[apikey.Key]], error) {
+	if in.Body == (Revocation{}) {
+		return nil, problem.Invalid.Errorf("say what to revoke: a key, its ID or a retailer")
+	}
+	var hash []byte
+	id, _ := strconv.ParseInt(in.Body.Key, 10, 64)
+	if id == 0 && in.Body.Key != "" {
+		hash = apikey.Hash(in.Body.Key)
+	}
+	keys, err := s.Postgres.RevokeKeys(ctx, id, hash, in.Body.Retailer)
+	if err == nil && len(keys) == 0 {
+		err = problem.NotFound.Errorf("there is no such key; `lowtide key list` shows them")
+	}
+	return list(keys, err)
+}
