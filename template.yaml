@@ -112,6 +112,23 @@ Resources:
             BatchSize: 10000
             MaximumBatchingWindowInSeconds: 1
 
+  AnomalyDetector:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/anomaly-detector/bootstrap
+      Timeout: 60
+      Events:
+        PriceChanges:
+          Type: MSK
+          Properties:
+            Stream: !Ref KafkaClusterArn
+            Topics: [price-changes]
+            ConsumerGroupId: anomaly-detector
+            StartingPosition: TRIM_HORIZON
+            BatchSize: 10000
+            MaximumBatchingWindowInSeconds: 1
+
   AlertChecker:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: go1.x}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	alertchecker "lowtide/functions/alert-checker"
+	anomalydetector "lowtide/functions/anomaly-detector"
 	feedingest "lowtide/functions/feed-ingest"
 	feedkeeper "lowtide/functions/feed-keeper"
 	historywriter "lowtide/functions/history-writer"
@@ -17,13 +18,14 @@ import (
 
 // handlers has the code of each function that an event starts, by the name of its folder.
 var handlers = map[string]trigger.Function{
-	"alert-checker":  alertchecker.New,
-	"feed-keeper":    feedkeeper.New,
-	"notifier":       notifier.New,
-	"feed-ingest":    feedingest.New,
-	"history-writer": historywriter.New,
-	"price-pipeline": pricepipeline.New,
-	"relay":          relay.New,
+	"alert-checker":    alertchecker.New,
+	"feed-keeper":      feedkeeper.New,
+	"notifier":         notifier.New,
+	"anomaly-detector": anomalydetector.New,
+	"feed-ingest":      feedingest.New,
+	"history-writer":   historywriter.New,
+	"price-pipeline":   pricepipeline.New,
+	"relay":            relay.New,
 }
 
 // routes has the code of each HTTP function, less its adapter for API Gateway.

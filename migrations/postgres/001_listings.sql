@@ -34,6 +34,7 @@ CREATE TABLE listings (
     condition    text NOT NULL,
     source       text NOT NULL,
     trail        bytea,
+    standing     bytea,
     hold         jsonb
 ) WITH (fillfactor = 60, autovacuum_vacuum_scale_factor = 0.05);
 CREATE UNIQUE INDEX listings_by_sku ON listings (retailer_id, sku) WHERE sku <> '';

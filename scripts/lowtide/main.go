@@ -21,6 +21,7 @@ type commands struct {
 	Compare compareCommand `cmd:"" help:"Show where a product is cheapest."`
 	catalogueCommands
 	alertCommands
+	Review reviewCommand `cmd:"" help:"Decide doubtful prices and matches."`
 	matchCommands
 	DLQ dlqCommand `cmd:"" name:"dlq" help:"List, replay and discard dead letters."`
 }

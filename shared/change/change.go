@@ -21,6 +21,10 @@ const (
 	Price        Kind = "price"
 	Availability Kind = "availability"
 	Moved        Kind = "moved"
+	// Withdrawn takes a price back. Its terms are the restored ones, and it is no entry in history.
+	Withdrawn Kind = "withdrawn"
+	// Amended adds to history a held price that was accepted too late to be current. Its version is negative.
+	Amended Kind = "amended"
 )
 
 // Change is one accepted step in a listing's life. Of a listing's changes, the highest Version is current.
@@ -37,6 +41,8 @@ type Change struct {
 	offer.Terms
 	Previous   offer.Terms
 	ObservedAt time.Time
+	// Withdraws are the versions that leave history.
+	Withdraws []int32
 }
 
 // Record is a change in JSON, on price-changes and in the API.
@@ -56,6 +62,7 @@ type Record struct {
 	PreviousAvailability offer.Availability `json:"previous_availability,omitempty"`
 	Condition            offer.Condition    `json:"condition"`
 	ObservedAt           time.Time          `json:"observed_at"`
+	Withdraws            []int32            `json:"withdraws,omitempty"`
 }
 
 // Record returns the change as it is published. A price in another currency is no previous price.
@@ -64,7 +71,7 @@ func (c *Change) Record() Record {
 		ProductID: c.ProductID, ListingID: c.ListingID, Version: c.Version, Kind: c.kind(), Retailer: c.Retailer, SKU: c.SKU,
 		Price: c.Currency.FormatMaybe(c.Price), Shipping: c.Currency.FormatMaybe(c.Shipping), Currency: c.Currency,
 		Availability: c.Availability, PreviousAvailability: c.Previous.Availability, Condition: c.Condition,
-		ObservedAt: c.ObservedAt.UTC(), PreviousProductID: c.PreviousProductID,
+		ObservedAt: c.ObservedAt.UTC(), PreviousProductID: c.PreviousProductID, Withdraws: c.Withdraws,
 	}
 	if c.Previous.Currency == c.Currency {
 		r.PreviousPrice = c.Currency.FormatMaybe(c.Previous.Price)
@@ -106,7 +113,7 @@ func Decode(value []byte) (Change, error) {
 		ListingID: r.ListingID, ProductID: r.ProductID, Retailer: r.Retailer, SKU: r.SKU, Version: r.Version, Kind: r.Kind,
 		Terms:      offer.Terms{Currency: r.Currency, Price: amount(r.Price), Shipping: amount(r.Shipping), Availability: r.Availability, Condition: r.Condition},
 		Previous:   offer.Terms{Currency: r.Currency, Price: amount(r.PreviousPrice), Availability: r.PreviousAvailability},
-		ObservedAt: r.ObservedAt, PreviousProductID: r.PreviousProductID,
+		ObservedAt: r.ObservedAt, PreviousProductID: r.PreviousProductID, Withdraws: r.Withdraws,
 	}
 	return c, problem
 }

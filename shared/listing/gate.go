@@ -1,63 +1,80 @@
 package listing
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"time"
 
+	"lowtide/shared/anomaly"
 	"lowtide/shared/money"
+	"lowtide/shared/observation"
+	"lowtide/shared/offer"
 )
 
-// Memory is how long an accepted price counts as a reference for later ones.
-const Memory = 90 * 24 * time.Hour
+const (
+	// Memory is how long a price counts as a reference for later ones.
+	Memory = 90 * 24 * time.Hour
+	// patience is how long a source must stand by a doubtful price to prove it.
+	patience = time.Hour
+	// samePercent is how close a price must be to count as the same one again.
+	samePercent = 2
+	// routinePercent is the largest move that the gate judges without reading other retailers' prices.
+	routinePercent = 20
+)
 
-// gate accepts a claim or holds it. A later accepted price ends a hold.
-func (e *Edit) gate(claim *Hold) Outcome {
-	if claim.Reason = e.doubt(claim); claim.Reason != "" {
+// Hold is a price that a source claims, and that waits for review if it is in doubt.
+type Hold struct {
+	offer.Terms
+	// Since is when the source first claimed it.
+	Since, SeenAt, StaleAt time.Time
+	Source                 offer.Source
+	Upload                 int64
+	RawHTMLKey             string
+	anomaly.Doubt
+}
+
+// WantsMarket reports whether judging an observation takes other retailers' prices.
+func (l *Listing) WantsMarket(o *observation.Observation) bool {
+	return o.Price.Known && (l.Hold != nil || o.Currency != l.Currency || !anomaly.Within(routinePercent, l.Price.Minor, o.Price.Minor))
+}
+
+// gate accepts a claim or holds it.
+func (e *Edit) gate(claim Hold) Outcome {
+	if e.wasRejected(&claim) {
+		return Unchanged
+	}
+	if e.Hold != nil && e.Hold.isAbout(claim.Currency, claim.Price) && e.Hold.Since.Before(claim.Since) {
+		claim.Since = e.Hold.Since
+	}
+	doubt, returning := e.judge(&claim)
+	if claim.Doubt = doubt; doubt.Exists() && !returning && !e.isProven(&claim) {
 		return e.hold(claim)
 	}
-	outcome := e.accept(claim.Terms, claim.SeenAt, claim.StaleAt)
 	held := e.Hold
-	if held == nil {
-		return outcome
-	}
+	outcome := e.release(&claim)
 	// A late observation can be the missing step that makes a held price an ordinary move.
-	overtaken := !claim.SeenAt.Before(held.SeenAt)
-	if overtaken || e.doubt(held) == "" {
-		e.Hold, e.HoldMoved, e.Altered = nil, true, true
-		if !overtaken {
-			e.accept(held.Terms, held.SeenAt, held.StaleAt)
+	if held != nil && claim.SeenAt.Before(held.SeenAt) {
+		if doubt, returning := e.judge(held); !doubt.Exists() || returning {
+			e.release(held)
 		}
 	}
 	return outcome
 }
 
-func (e *Edit) hold(claim *Hold) Outcome {
-	if e.Hold != nil && !claim.SeenAt.After(e.Hold.SeenAt) {
-		return Unchanged
-	}
-	e.HoldMoved = e.HoldMoved || e.Hold == nil || e.Hold.Terms != claim.Terms
-	e.Hold, e.Altered = claim, true
-	return Held
-}
-
-// doubt says why a claimed price must not be shown, or returns "".
-func (e *Edit) doubt(claim *Hold) string {
-	if !claim.Price.Known || claim.Currency != e.Currency {
-		return ""
+// judge returns the doubt about a claim, and whether it only goes back to a recently accepted price.
+func (e *Edit) judge(claim *Hold) (doubt anomaly.Doubt, returning bool) {
+	sameCurrency := claim.Currency == e.Currency
+	if !claim.Price.Known || sameCurrency && claim.Price == e.Price {
+		return doubt, false
 	}
 	var buffer [maxSpans + 1]money.Minor
-	price, recent := claim.Price.Minor, e.recentPrices(buffer[:0], claim.SeenAt.Add(-Memory))
-	if len(recent) == 0 || slices.Contains(recent, price) {
-		return ""
+	var recent []money.Minor
+	if sameCurrency {
+		recent = e.recentPrices(buffer[:0], claim.SeenAt.Add(-Memory))
 	}
-	if previous := recent[len(recent)-1]; isLargeMove(previous, price) {
-		return fmt.Sprintf("%s is more than 50%% from the previous price, %s", e.Currency.Format(price), e.Currency.Format(previous))
-	}
-	if median := money.Median(recent[max(0, len(recent)-medianSpans):]); isLargeMove(median, price) {
-		return fmt.Sprintf("%s is more than 50%% from the median of recent prices, %s", e.Currency.Format(price), e.Currency.Format(median))
-	}
-	return ""
+	window := int(cmp.Or(e.Standing.Run, medianSpans))
+	c := anomaly.Case{Currency: claim.Currency, Price: claim.Price.Minor, Recent: recent[max(0, len(recent)-window):], Peers: e.peers(claim)}
+	return c.Judge(), slices.Contains(recent, c.Price)
 }
 
 // recentPrices appends the prices accepted since a time, oldest first.
@@ -73,6 +90,52 @@ func (l *Listing) recentPrices(prices []money.Minor, since time.Time) []money.Mi
 	return prices
 }
 
-func isLargeMove(from, to money.Minor) bool {
-	return 2*max(to-from, from-to) > from
+// isProven reports whether other retailers, or the source's own persistence, bear a doubtful price out.
+func (e *Edit) isProven(claim *Hold) bool {
+	persisted := claim.SeenAt.Sub(claim.Since) >= patience && !claim.Steep
+	return !claim.Implausible && (persisted || e.peers(claim).Support(claim.Price.Minor))
+}
+
+// second releases a held price that another source has seen too, however little that one is trusted.
+func (e *Edit) second(o *observation.Observation) Outcome {
+	held := e.Hold
+	if held == nil || held.Implausible || !held.isAbout(o.Currency, o.Price) || o.At.Before(held.Since.Add(-patience)) ||
+		cmp.Or(o.Source, offer.Scrape) == cmp.Or(held.Source, offer.Scrape) {
+		return Unchanged
+	}
+	return e.release(held)
+}
+
+func (h *Hold) isAbout(currency money.Currency, price money.Maybe) bool {
+	return currency == h.Currency && price.Known && anomaly.Within(samePercent, h.Price.Minor, price.Minor)
+}
+
+func (e *Edit) wasRejected(claim *Hold) bool {
+	for span := range e.Standing.Rejected.All() {
+		if span.Price == claim.Price.Minor && claim.SeenAt.Sub(span.Until) < Memory {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Edit) hold(claim Hold) Outcome {
+	if e.Hold != nil && !claim.SeenAt.After(e.Hold.SeenAt) {
+		return Unchanged
+	}
+	e.Hold, e.Altered = new(claim), true
+	e.Opened = append(e.Opened, e.Hold)
+	return Held
+}
+
+// release accepts a claim. Unless a newer one is held, that ends the listing's reviews.
+func (e *Edit) release(claim *Hold) Outcome {
+	outcome := e.accept(claim.Terms, claim.SeenAt, claim.StaleAt)
+	if claim.Exists() {
+		e.Standing.Run = 1
+	}
+	if e.Hold != nil && !claim.SeenAt.Before(e.Hold.SeenAt) {
+		e.Hold, e.Opened, e.Closed, e.Altered = nil, nil, new(claim.Terms), true
+	}
+	return outcome
 }

@@ -28,21 +28,14 @@ type Listing struct {
 	// Upload is the last one that supplied the listing.
 	Upload int64
 
-	Trail Trail
+	Trail    Trail
+	Standing Standing
 	// Hold is the newest observation, if that is in doubt.
 	Hold *Hold
 
 	// Digest and LinkDigest stand for the stored details and address, which a price update never reads.
 	Digest     int64
 	LinkDigest int64
-}
-
-// Hold is a doubtful price that waits for review.
-type Hold struct {
-	offer.Terms
-	SeenAt  time.Time
-	StaleAt time.Time
-	Reason  string
 }
 
 // Outcome is what an observation did.

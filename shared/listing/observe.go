@@ -24,13 +24,21 @@ type Edit struct {
 	Confirmed, Altered bool
 	// Left are the products that it was moved out of.
 	Left []int64
-	// HoldMoved means that a hold began, ended or took another price.
-	HoldMoved bool
+	// Market is the product's listings, if the price is to be judged against them.
+	Market Market
+	// Closed are the accepted terms that ended its reviews; Opened are the holds that came after.
+	Closed *offer.Terms
+	Opened []*Hold
 }
 
 // Observe applies an observation. Applying it again, at any later point, changes nothing.
 func (e *Edit) Observe(o *observation.Observation) Outcome {
 	e.identify(o)
+	seconded := e.second(o)
+	return cmp.Or(seconded, e.apply(o))
+}
+
+func (e *Edit) apply(o *observation.Observation) Outcome {
 	terms := e.Terms
 	states := o.Source != "" && e.yieldsTo(o, e.StatedAt)
 	if states {
@@ -54,7 +62,10 @@ func (e *Edit) Observe(o *observation.Observation) Outcome {
 	if !prices {
 		return e.accept(terms.Completed(), e.SeenAt, e.StaleAt)
 	}
-	return e.gate(&Hold{Terms: terms.Completed(), SeenAt: o.At, StaleAt: o.StaleAt()})
+	return e.gate(Hold{
+		Terms: terms.Completed(), Since: o.At, SeenAt: o.At, StaleAt: o.StaleAt(),
+		Source: o.Source, Upload: o.Upload.ID, RawHTMLKey: o.RawHTMLKey,
+	})
 }
 
 // identify records what holds whichever observation is newest.
@@ -134,6 +145,9 @@ func stated(terms offer.Terms, o *observation.Observation) offer.Terms {
 // priced takes over the price. A listing that sells out or is delisted keeps its last one.
 func priced(terms offer.Terms, o *observation.Observation) offer.Terms {
 	if o.Source == "" {
+		if !terms.Price.Known {
+			terms.Availability = ""
+		}
 		terms.Availability = cmp.Or(o.Availability, terms.Availability)
 		terms.Condition = cmp.Or(o.Condition, terms.Condition)
 	}
@@ -155,7 +169,7 @@ func priced(terms offer.Terms, o *observation.Observation) offer.Terms {
 func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	previous := e.Terms
 	if terms.Currency != previous.Currency {
-		e.Trail = nil
+		e.Trail, e.Standing.Run = nil, 0
 	} else if previous.Price.Known && terms.Price != previous.Price {
 		e.Trail = e.Trail.With(Span{Price: previous.Price.Minor, Until: e.priceEnd(seenAt)})
 	}
@@ -167,6 +181,9 @@ func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	}
 	e.Version++
 	e.Altered = true
+	if terms.Price != previous.Price || terms.Currency != previous.Currency {
+		e.Standing.begin(seenAt, e.Version)
+	}
 	e.Changes = append(e.Changes, change.Change{Version: e.Version, Terms: terms, Previous: previous, ObservedAt: changedAt})
 	if e.Version == 1 {
 		return Added

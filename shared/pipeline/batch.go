@@ -28,18 +28,27 @@ func (b *batch) apply(ctx context.Context, events []event) error {
 	if err != nil {
 		return err
 	}
+	steps := make([]step, 0, len(valid))
 	for _, e := range valid {
-		edit, fault := shelf.find(&e.Observation)
-		if fault != nil {
+		if edit, fault := shelf.find(&e.Observation); fault != nil {
 			b.reject(e, fault)
-			continue
-		}
-		outcome := edit.Observe(&e.Observation)
-		if progress := b.uploads[e.Upload.ID]; progress != nil {
-			progress.Count(&e.Observation, outcome)
+		} else {
+			steps = append(steps, step{event: e, edit: edit})
 		}
 	}
-	return b.save(ctx, slices.DeleteFunc(shelf.edits, func(e *listing.Edit) bool { return !e.Confirmed && !e.Altered }))
+	if err := observe(ctx, b.tx, steps); err != nil {
+		return err
+	}
+	edits := slices.DeleteFunc(shelf.edits, func(e *listing.Edit) bool { return !e.Confirmed && !e.Altered })
+	if err := b.place(ctx, steps, edits); err != nil {
+		return err
+	}
+	for _, s := range steps {
+		if progress := b.uploads[s.Upload.ID]; progress != nil {
+			progress.Count(&s.Observation, s.outcome)
+		}
+	}
+	return b.save(ctx, edits)
 }
 
 // admit returns the valid events, less the rows that their uploads have already counted.
@@ -77,12 +86,6 @@ func (b *batch) reject(e *event, fault *offer.Fault) {
 }
 
 func (b *batch) save(ctx context.Context, edits []*listing.Edit) error {
-	if err := b.number(ctx, edits); err != nil {
-		return err
-	}
-	if err := resolve(ctx, b.tx, edits); err != nil {
-		return err
-	}
 	if err := b.tx.SaveListings(ctx, edits); err != nil {
 		return err
 	}
@@ -96,15 +99,18 @@ func (b *batch) save(ctx context.Context, edits []*listing.Edit) error {
 	return b.tx.AppendChanges(ctx, b.entries)
 }
 
-// number gives new listings their IDs.
-func (b *batch) number(ctx context.Context, edits []*listing.Edit) error {
+// place gives new listings their IDs, and every listing its product.
+func (b *batch) place(ctx context.Context, steps []step, edits []*listing.Edit) error {
 	fresh := slices.DeleteFunc(slices.Clone(edits), func(e *listing.Edit) bool { return e.ID != 0 })
-	if len(fresh) == 0 {
-		return nil
-	}
 	ids, err := b.tx.NewListingIDs(ctx, len(fresh))
+	if err != nil {
+		return err
+	}
 	for i, id := range ids {
 		fresh[i].ID = id
 	}
-	return err
+	if err := resolve(ctx, b.tx, edits); err != nil {
+		return err
+	}
+	return reconsider(ctx, b.tx, steps, fresh)
 }

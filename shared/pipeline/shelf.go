@@ -96,6 +96,7 @@ func (s *shelf) put(edit *listing.Edit) {
 }
 
 // find returns an observation's listing, by SKU or else by page, founding it if there is none.
+// Word that an unknown listing is gone has no listing.
 func (s *shelf) find(o *observation.Observation) (*listing.Edit, *offer.Fault) {
 	if o.SKU == "" {
 		return s.findByPage(o)
@@ -110,7 +111,7 @@ func (s *shelf) find(o *observation.Observation) (*listing.Edit, *offer.Fault) {
 		s.bySKU[name] = edit
 		return edit, nil
 	}
-	return s.found(page, o.SKU), nil
+	return s.found(page, o), nil
 }
 
 func (s *shelf) findByPage(o *observation.Observation) (*listing.Edit, *offer.Fault) {
@@ -119,7 +120,7 @@ func (s *shelf) findByPage(o *observation.Observation) (*listing.Edit, *offer.Fa
 	listed := slices.DeleteFunc(slices.Clone(all), func(e *listing.Edit) bool { return e.Availability == offer.Delisted })
 	switch {
 	case len(all) == 0:
-		return s.found(page, ""), nil
+		return s.found(page, o), nil
 	case len(all) == 1:
 		return all[0], nil
 	case len(listed) == 1:
@@ -128,8 +129,11 @@ func (s *shelf) findByPage(o *observation.Observation) (*listing.Edit, *offer.Fa
 	return nil, offer.Faultf("ambiguous_url", "several variants share %.200s; the event needs a sku to say which", o.URL)
 }
 
-func (s *shelf) found(page PageKey, sku string) *listing.Edit {
-	edit := &listing.Edit{Listing: listing.Listing{Retailer: page.Retailer, SKU: sku, Page: page.Page}}
+func (s *shelf) found(page PageKey, o *observation.Observation) *listing.Edit {
+	if o.Availability == offer.Delisted && !o.Price.Known {
+		return nil
+	}
+	edit := &listing.Edit{Listing: listing.Listing{Retailer: page.Retailer, SKU: o.SKU, Page: page.Page}}
 	s.put(edit)
 	return edit
 }

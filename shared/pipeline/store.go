@@ -26,6 +26,7 @@ type Tx interface {
 	ListingsByPage(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
 	// UnnamedListings returns the listings of those pages that have no SKU yet.
 	UnnamedListings(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
+	ListingsOfProducts(ctx context.Context, products []int64) ([]listing.Edit, error)
 	// LockFounding lets one transaction at a time create listings and products.
 	LockFounding(ctx context.Context) error
 	NewListingIDs(ctx context.Context, count int) ([]int64, error)

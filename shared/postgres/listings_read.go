@@ -20,7 +20,7 @@ type rowVersion struct {
 
 const listingColumns = `l.ctid, l.xmin, l.id, l.product_id, l.retailer_id, l.sku, l.page, l.currency, l.price, l.shipping,
 	l.availability, l.condition, l.version, l.seen_at, l.stale_at, l.source, l.stated_at, l.upload_id, l.trail, l.hold,
-	l.digest, l.link_digest`
+	l.digest, l.link_digest, l.standing`
 
 // ListingsBySKU implements pipeline.Tx.
 func (tx *Tx) ListingsBySKU(ctx context.Context, keys []pipeline.SKUKey) ([]listing.Edit, error) {
@@ -61,18 +61,20 @@ func (tx *Tx) readListings(ctx context.Context, keys int, sql string, args ...an
 	}
 	var l listing.Listing
 	var version rowVersion
+	var standing []byte
 	edits := make([]listing.Edit, 0, keys)
 	rows, _ := tx.Query(ctx, sql, args...)
 	_, err := pgx.ForEachRow(rows, []any{
 		&version.address, &version.writer, &l.ID, &l.ProductID, &l.Retailer, &l.SKU, (*int64)(&l.Page),
 		(*string)(&l.Currency), (*amount)(&l.Price), (*amount)(&l.Shipping), (*string)(&l.Availability), (*string)(&l.Condition),
 		&l.Version, &l.SeenAt, &l.StaleAt, (*string)(&l.Source), &l.StatedAt, &l.Upload, (*[]byte)(&l.Trail), &l.Hold,
-		&l.Digest, &l.LinkDigest,
+		&l.Digest, &l.LinkDigest, &standing,
 	}, func() error {
 		// Callers keep the first copy of a listing that they are given, so its version is the one to check.
 		if _, known := tx.read[l.ID]; !known {
 			tx.read[l.ID] = version
 		}
+		l.Standing = listing.UnpackStanding(standing)
 		edits = append(edits, listing.Edit{Listing: l})
 		l.Hold = nil
 		return nil

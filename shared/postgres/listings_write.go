@@ -16,6 +16,9 @@ type edit = *listing.Edit
 
 // NewListingIDs implements pipeline.Tx.
 func (tx *Tx) NewListingIDs(ctx context.Context, count int) ([]int64, error) {
+	if count == 0 {
+		return nil, nil
+	}
 	return collect(ctx, tx, pgx.RowTo[int64], `SELECT nextval('listings_id_seq') FROM generate_series(1, $1)`, count)
 }
 
@@ -41,6 +44,9 @@ func (tx *Tx) SaveListings(ctx context.Context, edits []*listing.Edit) error {
 	if err := tx.confirmListings(ctx, confirmed); err != nil {
 		return err
 	}
+	if err := tx.saveReviews(ctx, edits); err != nil {
+		return err
+	}
 	return tx.updateDetails(ctx, altered)
 }
 
@@ -48,9 +54,9 @@ func (tx *Tx) SaveListings(ctx context.Context, edits []*listing.Edit) error {
 const (
 	timeColumns  = `seen_at, stale_at, stated_at, upload_id`
 	timeParams   = `$3::timestamptz[], $4::timestamptz[], $5::timestamptz[], $6::bigint[]`
-	stateColumns = `product_id, sku, page, currency, price, shipping, availability, condition, version, source, trail, hold, digest, link_digest`
+	stateColumns = `product_id, sku, page, currency, price, shipping, availability, condition, version, source, trail, hold, digest, link_digest, standing`
 	stateParams  = `$7::bigint[], $8::text[], $9::bigint[], $10::text[], $11::bigint[], $12::bigint[], $13::text[], $14::text[],
-		$15::integer[], $16::text[], $17::bytea[], $18::jsonb[], $19::bigint[], $20::bigint[]`
+		$15::integer[], $16::text[], $17::bytea[], $18::jsonb[], $19::bigint[], $20::bigint[], $21::bytea[]`
 )
 
 func timeArrays(edits []edit) []any {
@@ -78,6 +84,7 @@ func stateArrays(edits []edit) []any {
 		column(edits, func(e edit) *listing.Hold { return e.Hold }),
 		column(edits, func(e edit) int64 { return e.Digest }),
 		column(edits, func(e edit) int64 { return e.LinkDigest }),
+		column(edits, func(e edit) []byte { return e.Standing.Pack() }),
 	)
 }
 

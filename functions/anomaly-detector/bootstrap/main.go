@@ -1,0 +1,9 @@
+// Command bootstrap is what Lambda starts for anomaly-detector.
+package main
+
+import (
+	anomalydetector "lowtide/functions/anomaly-detector"
+	"lowtide/functions/trigger"
+)
+
+func main() { trigger.Start(anomalydetector.New) }

@@ -1,0 +1,45 @@
+package listing
+
+import (
+	"encoding/binary"
+	"time"
+)
+
+// Standing is what is known of how the current price came to be, beyond the trail.
+type Standing struct {
+	// Since and FirstVersion are when the price was first seen, and the version that it began with.
+	Since        time.Time
+	FirstVersion int32
+	// Run counts the prices from the last large move that was let through, that one included; it is 0
+	// if that is long past. The rolling median starts there, or a proven new level would stay in doubt.
+	Run int32
+	// Rejected are the prices that an operator turned down, each with when it was last sent.
+	Rejected Trail
+}
+
+// begin notes a new price.
+func (s *Standing) begin(at time.Time, version int32) {
+	s.Since, s.FirstVersion = at, version
+	if s.Run > 0 {
+		s.Run = (s.Run + 1) % medianSpans
+	}
+}
+
+// Pack returns the standing in a few bytes, since it is part of every price update.
+func (s *Standing) Pack() []byte {
+	packed := binary.AppendVarint(make([]byte, 0, 12+len(s.Rejected)), s.Since.UnixMilli())
+	packed = binary.AppendVarint(binary.AppendVarint(packed, int64(s.FirstVersion)), int64(s.Run))
+	return append(packed, s.Rejected...)
+}
+
+// UnpackStanding reads what Pack wrote.
+func UnpackStanding(packed []byte) Standing {
+	next := func() int64 {
+		value, length := binary.Varint(packed)
+		packed = packed[length:]
+		return value
+	}
+	s := Standing{Since: time.UnixMilli(next()), FirstVersion: int32(next()), Run: int32(next())}
+	s.Rejected = packed
+	return s
+}
