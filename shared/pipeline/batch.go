@@ -40,7 +40,7 @@ func (b *batch) apply(ctx context.Context, events []event) error {
 		return err
 	}
 	edits := slices.DeleteFunc(shelf.edits, func(e *listing.Edit) bool { return !e.Confirmed && !e.Altered })
-	if err := b.place(ctx, steps, edits); err != nil {
+	if edits, err = b.place(ctx, steps, edits); err != nil {
 		return err
 	}
 	for _, s := range steps {
@@ -99,18 +99,18 @@ func (b *batch) save(ctx context.Context, edits []*listing.Edit) error {
 	return b.tx.AppendChanges(ctx, b.entries)
 }
 
-// place gives new listings their IDs, and every listing its product.
-func (b *batch) place(ctx context.Context, steps []step, edits []*listing.Edit) error {
+// place gives new listings their IDs, and every listing its product. That can add edits.
+func (b *batch) place(ctx context.Context, steps []step, edits []*listing.Edit) ([]*listing.Edit, error) {
 	fresh := slices.DeleteFunc(slices.Clone(edits), func(e *listing.Edit) bool { return e.ID != 0 })
 	ids, err := b.tx.NewListingIDs(ctx, len(fresh))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, id := range ids {
 		fresh[i].ID = id
 	}
-	if err := resolve(ctx, b.tx, edits); err != nil {
-		return err
+	if edits, err = resolve(ctx, b.tx, edits); err != nil {
+		return nil, err
 	}
-	return reconsider(ctx, b.tx, steps, fresh)
+	return edits, reconsider(ctx, b.tx, steps, fresh)
 }

@@ -23,7 +23,7 @@ type Placement struct {
 }
 
 // resolve gives each new listing a product. Listings earlier in the batch are candidates too.
-func resolve(ctx context.Context, catalogue Catalogue, edits []*listing.Edit) error {
+func resolve(ctx context.Context, catalogue Catalogue, edits []*listing.Edit) ([]*listing.Edit, error) {
 	var fresh []*listing.Edit
 	var placements []Placement
 	var keys []int64
@@ -39,17 +39,17 @@ func resolve(ctx context.Context, catalogue Catalogue, edits []*listing.Edit) er
 		fresh, placements, keys = append(fresh, e), append(placements, p), append(keys, p.Keys...)
 	}
 	if len(fresh) == 0 {
-		return nil
+		return edits, nil
 	}
 	stored, err := catalogue.Candidates(ctx, keys)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i := range placements {
 		placements[i].settle(stored)
 		fresh[i].ProductID = placements[i].ProductID
 	}
-	return catalogue.SavePlacements(ctx, placements)
+	return edits, catalogue.SavePlacements(ctx, placements)
 }
 
 // CandidatesPerKey bounds the work for a key that very many listings share.

@@ -33,18 +33,6 @@ func (tx *Tx) Candidates(ctx context.Context, keys []int64) (map[int64][]match.C
 
 // SavePlacements implements pipeline.Catalogue.
 func (tx *Tx) SavePlacements(ctx context.Context, placements []pipeline.Placement) error {
-	type placement = pipeline.Placement
-	founders := slices.DeleteFunc(slices.Clone(placements), func(p placement) bool { return p.ProductID != p.ListingID })
-	if _, err := tx.Exec(ctx, `
-		INSERT INTO products (id, title, brand, category, image_url)
-		SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[])`,
-		column(founders, func(p placement) int64 { return p.ProductID }),
-		column(founders, func(p placement) string { return p.Listing.Title }),
-		column(founders, func(p placement) string { return p.Listing.Brand }),
-		column(founders, func(p placement) string { return p.Listing.Category }),
-		column(founders, func(p placement) string { return p.Listing.ImageURL })); err != nil {
-		return err
-	}
 	var keys, listings []int64
 	for _, p := range placements {
 		for _, key := range p.Keys {

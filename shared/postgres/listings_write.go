@@ -47,7 +47,10 @@ func (tx *Tx) SaveListings(ctx context.Context, edits []*listing.Edit) error {
 	if err := tx.saveReviews(ctx, edits); err != nil {
 		return err
 	}
-	return tx.updateDetails(ctx, altered)
+	if err := tx.updateDetails(ctx, altered); err != nil {
+		return err
+	}
+	return tx.describeProducts(ctx, fresh, altered)
 }
 
 // The two lists below stay in step with timeArrays and stateArrays.
