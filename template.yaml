@@ -15,10 +15,13 @@ Parameters:
     Type: String
   SecretArn:
     Type: String
-    Description: A JSON secret with postgres_url, redis_url, clickhouse_url and admin_token.
+    Description: A JSON secret with postgres_url, redis_url, clickhouse_url, admin_token and signing_secret.
   Country:
     Type: String
     Default: US
+  MailFrom:
+    Type: String
+    Description: The sender of alerts, which SES must have verified.
 
 Globals:
   Function:
@@ -152,6 +155,17 @@ Resources:
     Properties:
       CodeUri: functions/notifier/bootstrap
       Timeout: 130
+      Environment:
+        Variables:
+          LOWTIDE_SIGNING_SECRET: !Sub "{{resolve:secretsmanager:${SecretArn}:SecretString:signing_secret}}"
+          LOWTIDE_PUBLIC_URL: !Sub https://${ServerlessRestApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/Prod
+          LOWTIDE_MAIL_FROM: !Ref MailFrom
+          LOWTIDE_SES_REGION: !Ref AWS::Region
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [ses:SendEmail, ses:SendRawEmail]
+              Resource: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
       Events:
         EveryMinute:
           Type: ScheduleV2
@@ -185,6 +199,7 @@ Resources:
       Environment:
         Variables:
           LOWTIDE_ADMIN_TOKEN: !Sub "{{resolve:secretsmanager:${SecretArn}:SecretString:admin_token}}"
+          LOWTIDE_SIGNING_SECRET: !Sub "{{resolve:secretsmanager:${SecretArn}:SecretString:signing_secret}}"
       Policies:
         - S3WritePolicy: {BucketName: !Ref Bucket}
       Events:

@@ -41,6 +41,9 @@ func Up(ctx context.Context, settings config.Settings, options Options) error {
 			return err
 		}
 	}
+	if err := settleAlerts(running, door.url); err != nil {
+		return err
+	}
 
 	c := &cloud{services: running, gateway: http.NewServeMux()}
 	defer c.wait()
