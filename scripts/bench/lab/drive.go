@@ -1,0 +1,100 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"lowtide/functions/trigger"
+	"lowtide/infra/local/triggers"
+)
+
+// Drain gives a function all that waits for a group on a topic, as `lowtide up` would, and returns
+// how long that took.
+func (l *Lab) Drain(ctx context.Context, function trigger.Function, topic, group string) (time.Duration, error) {
+	clients, err := l.Connect(ctx)
+	if err != nil {
+		return 0, err
+	}
+	admin, err := kadm.NewOptClient(kgo.SeedBrokers(l.Settings.KafkaBrokers...))
+	if err != nil {
+		return 0, err
+	}
+	defer admin.Close()
+	ends, err := admin.ListEndOffsets(ctx, topic)
+	if err != nil {
+		return 0, err
+	}
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	started := time.Now()
+	running.Go(func() {
+		triggers.Kafka(ctx, triggers.Function{Name: group, Timeout: 5 * time.Minute, Handler: function(clients)},
+			triggers.Mapping{Brokers: l.Settings.KafkaBrokers, Topic: topic, Group: group, BatchSize: 10_000})
+	})
+	for behind := true; behind && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		// The group does not exist until its first commit, and is then simply behind.
+		committed, _ := admin.FetchOffsets(ctx, group)
+		behind = false
+		ends.Each(func(end kadm.ListedOffset) {
+			offset, _ := committed.Lookup(topic, end.Partition)
+			behind = behind || max(offset.At, 0) < end.Offset
+		})
+	}
+	return time.Since(started), ctx.Err()
+}
+
+// Latencies are the times that requests took.
+type Latencies []time.Duration
+
+// P99 is the 99th percentile in milliseconds.
+func (l Latencies) P99() float64 {
+	slices.Sort(l)
+	return float64(l[len(l)*99/100]) / float64(time.Millisecond)
+}
+
+// Visit requests addresses at a steady rate until the context ends. It does not wait for one answer
+// before the next request, so a slow one cannot hide others. Any answer but 200 is an error.
+func Visit(ctx context.Context, perSecond int, address func() string) (Latencies, error) {
+	client := &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 100}}
+	defer client.CloseIdleConnections()
+	var mutex sync.Mutex
+	var latencies Latencies
+	var failure error
+	var requests sync.WaitGroup
+	for ticks := time.Tick(time.Second / time.Duration(perSecond)); ctx.Err() == nil; <-ticks {
+		next := address()
+		requests.Go(func() {
+			started := time.Now()
+			err := get(client, next)
+			mutex.Lock()
+			defer mutex.Unlock()
+			latencies, failure = append(latencies, time.Since(started)), cmp.Or(failure, err)
+		})
+	}
+	requests.Wait()
+	return latencies, failure
+}
+
+func get(client *http.Client, address string) error {
+	response, err := client.Get(address)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	if response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s answered %s", address, response.Status)
+	}
+	return errors.Join(err, response.Body.Close())
+}

@@ -1,0 +1,5 @@
+package main
+
+import "lowtide/scripts/bench/pipelinebench"
+
+func init() { suites["pipeline"] = pipelinebench.Run }
