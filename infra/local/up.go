@@ -10,6 +10,7 @@ import (
 
 	"lowtide/infra/local/demo"
 	"lowtide/infra/local/services"
+	"lowtide/infra/local/triggers"
 	"lowtide/shared/config"
 )
 
@@ -30,6 +31,7 @@ func Up(ctx context.Context, settings config.Settings, options Options) error {
 		return err
 	}
 	defer door.close()
+	defer triggers.ShareProcess()()
 
 	running, err := services.Start(ctx, options.Data, settings)
 	if err != nil {

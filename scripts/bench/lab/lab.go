@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"lowtide/infra/local/services"
+	"lowtide/infra/local/triggers"
 	"lowtide/shared/config"
 	"lowtide/shared/stores"
 )
@@ -35,6 +36,7 @@ func Start(ctx context.Context) (l *Lab, err error) {
 }
 
 func (l *Lab) start(ctx context.Context) error {
+	l.onClose(triggers.ShareProcess())
 	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{
 		Environment: map[string]string{"CURRENCY": "USD", "ADMIN_TOKEN": rand.Text()},
 	})
