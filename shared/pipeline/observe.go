@@ -38,7 +38,7 @@ func reconsider(ctx context.Context, tx Tx, steps []step, fresh []*listing.Edit)
 	again := map[*listing.Edit]bool{}
 	for _, e := range fresh {
 		if e.ProductID != e.ID {
-			*e = listing.Edit{Listing: listing.Listing{ID: e.ID, ProductID: e.ProductID, Retailer: e.Retailer, SKU: e.SKU, Page: e.Page}}
+			*e = listing.Edit{Listing: listing.Listing{ID: e.ID, ProductID: e.ProductID, Retailer: e.Retailer, SKU: e.SKU, Page: e.Page}, Left: e.Left}
 			joined, again[e] = append(joined, e), true
 		}
 	}
