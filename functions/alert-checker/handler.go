@@ -9,6 +9,6 @@ import (
 )
 
 // New returns the function's handler.
-func New(*stores.Stores) lambda.Handler {
-	return trigger.Schedule()
+func New(s *stores.Stores) lambda.Handler {
+	return trigger.Changes(s.Postgres.MarkChanged)
 }
