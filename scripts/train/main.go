@@ -12,7 +12,7 @@ import (
 
 type options struct {
 	Data      string   `arg:"" type:"existingdir" help:"A folder with a subfolder for each set: train.csv.gz and valid.csv.gz, or offers.csv."`
-	Decisions []string `type:"existingfile" help:"Labelled pairs to add, as written by 'lowtide match decisions'."`
+	Decisions []string `type:"existingfile" help:"Labelled pairs to add, as written by 'lowtide match decisions --pairs'."`
 	LeaveOut  []string `help:"Sets to report on without training on them."`
 	Python    string   `default:"python3" help:"A Python that has the packages in requirements.txt."`
 	Out       string   `default:"shared/match/model/model.gob.gz" help:"Where to write the model."`

@@ -9,7 +9,10 @@ var decoration = strings.NewReplacer(" ", "", "-", "", "'", "", "\u00a0", "")
 
 // Parse returns the 14-digit form of a barcode, or false if its length or check digit is wrong.
 func Parse(text string) (string, bool) {
-	code := decoration.Replace(text)
+	code := text
+	if !isDigits(code) {
+		code = decoration.Replace(text)
+	}
 	switch len(code) {
 	case 8:
 		// No GTIN-8 that is traded starts with 0, so such a code is read as UPC-E first.
@@ -33,7 +36,14 @@ func isValid(code string) bool {
 	return isDigits(code) && checkDigit(code[:last]) == code[last]
 }
 
-func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+func isDigits(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return true
+}
 
 func checkDigit(body string) byte {
 	sum := 0

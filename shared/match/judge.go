@@ -24,19 +24,20 @@ const (
 // Judge weighs a pair of listings. Their order does not matter.
 func Judge(a, b *Profile) Verdict {
 	p := newPair(a, b)
-	if a.barcode != "" && a.barcode == b.barcode {
+	switch {
+	case a.barcode == "" || b.barcode == "":
+		return p.judgeText()
+	case a.barcode == b.barcode:
 		return p.judgeSameBarcode()
 	}
-	v := p.judgeText(a.model.Probability(p.features(nil)))
-	if a.barcode == "" || b.barcode == "" {
-		return v
+	v := Verdict{Score: 1 - barcodeScore, Decision: Distinct, Reason: "barcodes differ: " + a.barcode + " against " + b.barcode, vetoed: true}
+	// Makers do give one product a barcode for each market, though far more often it is a variant.
+	if p.part.text != "" {
+		if text := p.judgeText(); text.Decision == Match {
+			v.Score, v.Decision, v.Reason = text.Score*reviewScore, Review, text.Reason+", but "+v.Reason
+		}
 	}
-	// Makers do give one product a barcode for each market, but far more often it is a variant.
-	decision := Distinct
-	if v.Decision == Match && v.basis == byPartNumber {
-		decision = Review
-	}
-	return Verdict{Score: v.Score * reviewScore, Decision: decision, Reason: "barcodes differ: " + a.barcode + " against " + b.barcode, vetoed: true}
+	return v
 }
 
 func (p *pair) judgeSameBarcode() Verdict {
@@ -74,7 +75,8 @@ func (s *side) sharesAnything() bool {
 	return slices.ContainsFunc(s.found, func(found sighting) bool { return found.presence > absent })
 }
 
-func (p *pair) judgeText(score float64) Verdict {
+func (p *pair) judgeText() Verdict {
+	score := p.sides[0].model.Probability(p.features(nil))
 	part := p.part.text
 	p.specs.Excuse(p.settledByPart)
 	v := Verdict{Score: score, Decision: Distinct, loose: p.looseEnds()}

@@ -14,12 +14,17 @@ import (
 
 const maxCodeKeys = 4
 
-// Keys returns the hashes under which a listing is stored and its candidates are found.
-func Keys(l Listing) []int64 { return Prepare(l).Keys() }
-
-// Keys are made so that few products share one, however large the catalogue: a barcode, a model
-// number, the whole name, or two of its rarest words. The most telling come first.
+// Keys returns the hashes under which a listing is stored and its candidates are found. They are
+// made so that few products share one, however large the catalogue: a barcode, a model number, the
+// whole name, or two of its rarest words. The most telling come first.
 func (p *Profile) Keys() []int64 {
+	if p.keys == nil {
+		p.keys = p.makeKeys()
+	}
+	return p.keys
+}
+
+func (p *Profile) makeKeys() []int64 {
 	keys := make([]int64, 0, 10)
 	add := func(key int64) {
 		if !slices.Contains(keys, key) {

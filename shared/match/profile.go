@@ -29,6 +29,7 @@ type Profile struct {
 	description words.Text
 	described   hashSet
 	trigrams    hashSet
+	keys        []int64
 	barcode     string
 	// nameEnd is the atom where the page's title starts in "Name" Name | Shop. Else it is the end.
 	nameEnd int

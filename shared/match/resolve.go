@@ -11,9 +11,7 @@ import (
 // Candidate is a stored listing that may sell the same product as the one to resolve.
 type Candidate struct {
 	ProductID int64
-	Listing   Listing
-	// Profile is the listing prepared. Resolve makes it if it is nil.
-	Profile *Profile
+	Profile   *Profile
 }
 
 // Outcome says where a listing belongs. With a ProductID of 0 it founds a new product.
@@ -28,9 +26,6 @@ type Outcome struct {
 	Confidence float64
 	Reason     string
 }
-
-// Resolve picks the product of a listing among its candidates.
-func Resolve(l Listing, candidates []Candidate) Outcome { return Prepare(l).Resolve(candidates) }
 
 // A claim is the case for one product: the verdict on its listing that fits best.
 type claim struct {
@@ -73,9 +68,6 @@ func groupByProduct(candidates []Candidate) []*claim {
 		i := slices.IndexFunc(claims, func(c *claim) bool { return c.product == candidate.ProductID })
 		if i < 0 {
 			i, claims = len(claims), append(claims, &claim{product: candidate.ProductID})
-		}
-		if candidate.Profile == nil {
-			candidate.Profile = Prepare(candidate.Listing)
 		}
 		claims[i].members = append(claims[i].members, candidate.Profile)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func candidate(product int64, retailer, title, gtin string) match.Candidate {
-	return match.Candidate{ProductID: product, Listing: listing(retailer, title, gtin)}
+	return match.Candidate{ProductID: product, Profile: match.Prepare(listing(retailer, title, gtin))}
 }
 
 func TestResolve(t *testing.T) {
@@ -33,7 +33,7 @@ func TestResolve(t *testing.T) {
 			[]match.Candidate{candidate(1, "a", "Fizz Cola 1.5l", barcode), candidate(2, "b", "Fizz Cola 330ml", barcode), candidate(2, "c", "Cola by Fizz, 330 ml", barcode)}, 2, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			outcome := match.Resolve(c.arriving, c.known)
+			outcome := match.Prepare(c.arriving).Resolve(c.known)
 			assert.Equal(t, c.joins, outcome.ProductID, outcome.Reason)
 			if c.doubting < 0 {
 				assert.NotZero(t, outcome.Doubted, outcome.Reason)

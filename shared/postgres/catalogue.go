@@ -2,43 +2,72 @@ package postgres
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
-	"lowtide/shared/match"
-	"lowtide/shared/pipeline"
+	"lowtide/shared/match/grouping"
 )
 
-// Candidates implements pipeline.Catalogue.
-func (tx *Tx) Candidates(ctx context.Context, keys []int64) (map[int64][]match.Candidate, error) {
-	slices.Sort(keys)
-	rows, _ := tx.Query(ctx, `
-		SELECT k.key, l.product_id, l.retailer_id, l.price, l.currency, `+qualified("d", detailColumns)+`
-		FROM unnest($1::bigint[]) AS k(key),
+// Hits implements grouping.Store.
+func (tx *Tx) Hits(ctx context.Context, keys []int64, limit int) ([]grouping.Hit, error) {
+	return collect(ctx, tx, pgx.RowToStructByPos[grouping.Hit], `
+		SELECT k.key, m.listing_id, l.product_id FROM unnest($1::bigint[]) AS k(key),
 		LATERAL (SELECT listing_id FROM match_keys m WHERE m.key = k.key ORDER BY listing_id LIMIT $2) m
-		JOIN listings l ON l.id = m.listing_id
-		JOIN listing_details d ON d.listing_id = m.listing_id`, slices.Compact(keys), pipeline.CandidatesPerKey)
-	var key int64
-	var c match.Candidate
-	found := map[int64][]match.Candidate{}
-	targets := []any{&key, &c.ProductID, &c.Listing.Retailer, (*amount)(&c.Listing.Price), &c.Listing.Currency}
-	_, err := pgx.ForEachRow(rows, append(targets, detailTargets(&c.Listing.Details)...), func() error {
-		found[key] = append(found[key], c)
-		c.Listing.Attributes = nil
-		return nil
-	})
-	return found, err
+		JOIN listings l ON l.id = m.listing_id`, keys, limit)
 }
 
-// SavePlacements implements pipeline.Catalogue.
-func (tx *Tx) SavePlacements(ctx context.Context, placements []pipeline.Placement) error {
-	var keys, listings []int64
-	for _, p := range placements {
-		for _, key := range p.Keys {
-			keys, listings = append(keys, key), append(listings, p.ListingID)
-		}
+// Rosters implements grouping.Store.
+func (tx *Tx) Rosters(ctx context.Context, products []int64, limit int) ([]grouping.Seat, error) {
+	return collect(ctx, tx, pgx.RowToStructByPos[grouping.Seat], `
+		SELECT l.id, p.id, l.retailer_id FROM unnest($1::bigint[]) AS p(id),
+		LATERAL (SELECT id, retailer_id FROM listings WHERE product_id = p.id LIMIT $2) l ORDER BY l.id`, products, limit)
+}
+
+// Members implements grouping.Store.
+func (tx *Tx) Members(ctx context.Context, listings []int64) ([]*grouping.Member, error) {
+	return collect(ctx, tx, func(row pgx.CollectableRow) (*grouping.Member, error) {
+		m := &grouping.Member{}
+		return m, row.Scan(append([]any{
+			&m.ID, &m.ProductID, &m.Retailer, (*string)(&m.Condition), (*amount)(&m.Price), (*string)(&m.Currency), &m.Confidence, &m.Reason, &m.DecisionID,
+		}, detailTargets(&m.Details)...)...)
+	}, `
+		SELECT l.id, l.product_id, l.retailer_id, l.condition, l.price, l.currency, `+placementColumns+`, `+qualified("d", detailColumns)+`
+		FROM listings l JOIN listing_details d ON d.listing_id = l.id LEFT JOIN match_placements p ON p.listing_id = l.id
+		WHERE l.id = ANY($1)`, listings)
+}
+
+// A listing that says nothing about itself is never matched, and so has no placement.
+const placementColumns = `coalesce(p.confidence, 1), coalesce(p.reason, 'it has no title or identifier to match by'), coalesce(p.decision_id, 0)`
+
+// SaveGrouping implements grouping.Store.
+func (tx *Tx) SaveGrouping(ctx context.Context, c *grouping.Changes) error {
+	type (
+		member = *grouping.Member
+		doubt  = grouping.Doubt
+	)
+	var writes pgx.Batch
+	if len(c.Rematched) > 0 {
+		writes.Queue(`DELETE FROM match_keys m USING unnest($1::bigint[], $2::bigint[]) AS u(key, listing_id)
+			WHERE m.key = u.key AND m.listing_id = u.listing_id`, entryArrays(c.Unfiled)...)
+		writes.Queue(`DELETE FROM match_reviews WHERE listing_id = ANY($1) AND decision_id IS NULL`, c.Rematched)
 	}
-	_, err := tx.Exec(ctx, `INSERT INTO match_keys SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING`, keys, listings)
-	return err
+	// In key order, neighbouring entries find their page of the index already at hand.
+	writes.Queue(`INSERT INTO match_keys SELECT * FROM unnest($1::bigint[], $2::bigint[]) ORDER BY 1 ON CONFLICT DO NOTHING`, entryArrays(c.Filed)...)
+	writes.Queue(`
+		INSERT INTO match_placements (listing_id, decision_id, confidence, reason)
+		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::float8[], $4::text[])
+		ON CONFLICT (listing_id) DO UPDATE SET (decision_id, confidence, reason) = (excluded.decision_id, excluded.confidence, excluded.reason)`,
+		column(c.Placed, func(m member) int64 { return m.ID }), column(c.Placed, func(m member) int64 { return m.DecisionID }),
+		column(c.Placed, func(m member) float64 { return m.Confidence }), column(c.Placed, func(m member) string { return m.Reason }))
+	writes.Queue(`
+		INSERT INTO match_reviews (listing_id, other_id, score, worth, reason)
+		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::float8[], $4::float8[], $5::text[])`,
+		column(c.Doubts, func(d doubt) int64 { return d.ListingID }), column(c.Doubts, func(d doubt) int64 { return d.OtherID }),
+		column(c.Doubts, func(d doubt) float64 { return d.Score }), column(c.Doubts, func(d doubt) float64 { return d.Worth }),
+		column(c.Doubts, func(d doubt) string { return d.Reason }))
+	return tx.SendBatch(ctx, &writes).Close()
+}
+
+func entryArrays(entries []grouping.Entry) []any {
+	return []any{column(entries, func(e grouping.Entry) int64 { return e.Key }), column(entries, func(e grouping.Entry) int64 { return e.ListingID })}
 }

@@ -2,8 +2,12 @@
 package dataset
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
+	"strings"
 
 	"lowtide/shared/match"
 )
@@ -62,4 +66,38 @@ func ReadOffers(path string) ([]Offer, error) {
 		return nil
 	})
 	return offers, err
+}
+
+// WritePairs writes labelled pairs as ReadPairs reads them.
+func WritePairs(to io.Writer, pairs []Pair) error {
+	var header []string
+	for _, side := range []string{"left_", "right_"} {
+		for _, name := range []string{"title", "brand", "mpn", "gtin", "category", "description", "price", "currency"} {
+			header = append(header, side+name)
+		}
+	}
+	rows := [][]string{append(header, "label")}
+	for _, p := range pairs {
+		label := "0"
+		if p.Same {
+			label = "1"
+		}
+		rows = append(rows, slices.Concat(cells(p.Left), cells(p.Right), []string{label}))
+	}
+	return csv.NewWriter(to).WriteAll(rows)
+}
+
+func cells(l match.Listing) []string {
+	price := ""
+	if l.Price.Known {
+		price = l.Currency.Format(l.Price.Minor)
+	}
+	row := []string{l.Title, l.Brand, l.MPN, l.GTIN, l.Category, l.Description, price, string(l.Currency)}
+	for i, cell := range row {
+		// A spreadsheet would run a retailer's text as a formula. Matching ignores the apostrophe.
+		if strings.IndexAny(cell, "=+-@\t\r") == 0 {
+			row[i] = "'" + cell
+		}
+	}
+	return row
 }

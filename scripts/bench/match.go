@@ -1,0 +1,5 @@
+package main
+
+import "lowtide/scripts/bench/matchbench"
+
+func init() { suites["match"] = matchbench.Run }
