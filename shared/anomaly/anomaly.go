@@ -23,7 +23,8 @@ type Doubt struct {
 	Reason string
 	// Implausible prices are released by a person alone.
 	Implausible bool
-	// Steep is a drop of more than 80%, which one source cannot prove by repeating it.
+	// Steep is a drop of more than 80%, or a rise to more than five times. A broken export repeats
+	// itself too, so one source cannot prove these by repetition.
 	Steep bool
 }
 
@@ -54,7 +55,7 @@ func (c Case) AgainstItself() Doubt {
 	if !doubt.Exists() {
 		doubt = c.moveFrom(median, "the median of its recent prices")
 	}
-	doubt.Steep = doubt.Exists() && isSteep(max(previous, median), c.Price)
+	doubt.Steep = doubt.Exists() && (isSteep(previous, c.Price) || isSteep(median, c.Price))
 	return doubt
 }
 
@@ -106,4 +107,4 @@ func Within(percent, reference, price money.Minor) bool {
 
 func isFar(reference, price money.Minor) bool { return !Within(50, reference, price) }
 
-func isSteep(reference, price money.Minor) bool { return 5*price < reference }
+func isSteep(reference, price money.Minor) bool { return 5*price < reference || price > 5*reference }

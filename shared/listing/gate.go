@@ -99,7 +99,7 @@ func (e *Edit) isProven(claim *Hold) bool {
 // second releases a held price that another source has seen too, however little that one is trusted.
 func (e *Edit) second(o *observation.Observation) Outcome {
 	held := e.Hold
-	if held == nil || held.Implausible || !held.isAbout(o.Currency, o.Price) || o.At.Before(held.Since.Add(-patience)) ||
+	if held == nil || held.Implausible || !held.isAbout(o.Currency, o.Price) || o.At.Before(held.Since) ||
 		cmp.Or(o.Source, offer.Scrape) == cmp.Or(held.Source, offer.Scrape) {
 		return Unchanged
 	}

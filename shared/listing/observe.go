@@ -40,7 +40,8 @@ func (e *Edit) Observe(o *observation.Observation) Outcome {
 
 func (e *Edit) apply(o *observation.Observation) Outcome {
 	terms := e.Terms
-	states := o.Source != "" && e.yieldsTo(o, e.StatedAt)
+	repeats := o.Source == e.Source && o.At.Equal(e.StatedAt) && o.At.Before(e.SeenAt)
+	states := o.Source != "" && !repeats && e.yieldsTo(o, e.StatedAt)
 	if states {
 		e.describe(o)
 		terms = stated(terms, o)

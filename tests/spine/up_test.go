@@ -61,7 +61,7 @@ func TestWritingNeedsTheToken(t *testing.T) {
 func TestAPresignedAddressReachesOneKey(t *testing.T) {
 	t.Parallel()
 	mine, theirs := shared.Shop(t, "US"), shared.Shop(t, "US")
-	slot := rig.Call[api.UploadSlot](t, shared, "POST /admin/uploads", api.NewUpload{Retailer: mine.ID, Filename: "feed.csv"})
+	slot := rig.Call[api.UploadSlot](t, shared, "POST /retailers/"+mine.ID+"/uploads", api.NewUpload{Filename: "feed.csv"})
 	unsigned, _, _ := strings.Cut(slot.URL, "?")
 	for address, status := range map[string]int{
 		slot.URL: http.StatusOK,
