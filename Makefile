@@ -4,6 +4,8 @@ LINT := .tools/golangci-lint-v2.15.0
 
 # Nothing needs a C compiler, so nothing depends on whether there is one.
 export CGO_ENABLED := 0
+# Property tests draw the same cases on every run; try others with `make test RAPID_SEED=0`.
+export RAPID_SEED ?= 1
 
 .PHONY: run build test bench lint install dist clean
 
