@@ -45,5 +45,7 @@ func request(ctx context.Context, event *events.APIGatewayProxyRequest) *http.Re
 	for name, values := range event.MultiValueHeaders {
 		r.Header[http.CanonicalHeaderKey(name)] = values
 	}
+	// API Gateway would pass compressed bytes on as base64 text.
+	r.Header.Del("Accept-Encoding")
 	return r.WithContext(ctx)
 }

@@ -3,13 +3,16 @@ package api
 
 import (
 	"net/http"
+	"sync/atomic"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"lowtide/shared/apikey"
 	"lowtide/shared/compare"
+	"lowtide/shared/ratelimit"
 	"lowtide/shared/stores"
+	"lowtide/shared/stream"
 )
 
 // server has a method for each group of routes, in a file of that name.
@@ -20,13 +23,20 @@ type server struct {
 	public, admin huma.API
 	comparisons   *compare.Service
 	keys          apikey.Ring
+	limiter       *ratelimit.Limiter
+	hub           *stream.Hub
+	streams       atomic.Int64
 }
 
 // New returns all routes.
 func New(clients *stores.Stores) http.Handler {
-	s := &server{Stores: clients, mux: http.NewServeMux(), comparisons: compare.NewService(clients.Postgres, clients.Redis)}
+	s := &server{
+		Stores: clients, mux: http.NewServeMux(), comparisons: compare.NewService(clients.Postgres, clients.Redis),
+		limiter: ratelimit.New(clients.Redis), hub: stream.NewHub(clients.Postgres),
+	}
 	config := huma.DefaultConfig("Lowtide", "1")
 	config.CreateHooks, config.DocsPath, config.SchemasPath = nil, "", ""
+	config.Servers = []*huma.Server{{URL: "."}}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{bearer: {Type: "http", Scheme: "bearer"}}
 	s.public = humago.New(s.mux, config)
@@ -35,8 +45,11 @@ func New(clients *stores.Stores) http.Handler {
 
 	s.healthRoutes()
 	s.compareRoutes()
+	s.productRoutes()
 	s.historyRoutes()
 	s.changeRoutes()
+	s.eventRoutes()
+	s.rateRoutes()
 	s.alertRoutes()
 	s.retailerRoutes()
 	s.uploadRoutes()
@@ -44,5 +57,7 @@ func New(clients *stores.Stores) http.Handler {
 	s.priceRoutes()
 	s.matchRoutes()
 	s.deadLetterRoutes()
-	return s.mux
+	s.docsRoutes()
+	allowNull(config.Components.Schemas)
+	return s
 }

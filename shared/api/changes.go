@@ -2,7 +2,7 @@ package api
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
 	"time"
 
 	"lowtide/shared/change"
@@ -10,38 +10,42 @@ import (
 )
 
 type changesInput struct {
-	Since string `query:"since" doc:"A time (RFC 3339) or a next_cursor; by default an hour ago"`
+	Since string `query:"since" doc:"A time (RFC 3339), a next_cursor or now; by default an hour ago"`
 	Limit int    `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
 }
 
 // Changes is a page of the change log.
 type Changes struct {
-	Data       []json.RawMessage `json:"data"`
-	NextCursor string            `json:"next_cursor"`
+	Data       []change.Record `json:"data"`
+	NextCursor string          `json:"next_cursor" doc:"The since of the next request"`
+	HasMore    bool            `json:"has_more" doc:"Whether to ask again at once"`
 }
 
 func (s *server) changeRoutes() {
-	route(s.public, "GET /products/changes", "List changes", s.changes)
+	route(s.public, "GET /products/changes", "List changes", s.changes, forShoppers, answers[Changes](s, jsonType))
 }
 
-func (s *server) changes(ctx context.Context, in *changesInput) (*reply[Changes], error) {
+func (s *server) changes(ctx context.Context, in *changesInput) (*readyJSON, error) {
 	cursor, err := s.cursor(ctx, in.Since)
 	if err != nil {
 		return nil, err
 	}
 	page, err := s.Postgres.Changes(ctx, cursor, in.Limit)
-	body := Changes{Data: make([]json.RawMessage, len(page.Changes)), NextCursor: page.Next.String()}
-	for i, value := range page.Changes {
-		body.Data[i] = value
+	values := make([][]byte, len(page.Changes))
+	for i, logged := range page.Changes {
+		values[i] = logged.JSON
 	}
-	return ok(body, err)
+	return readyList(values, fmt.Sprintf(`,"next_cursor":"%s","has_more":%t`, page.Next, page.Full)), err
 }
 
 func (s *server) cursor(ctx context.Context, since string) (change.Cursor, error) {
-	if since == "" {
+	switch since {
+	case "":
 		return s.Postgres.CursorAt(ctx, time.Now().Add(-time.Hour))
+	case "now":
+		return s.Postgres.LogEnd(ctx)
 	}
-	if at, err := time.Parse(time.RFC3339, since); err == nil {
+	if at, valid := parseTime(since); valid {
 		return s.Postgres.CursorAt(ctx, at)
 	}
 	cursor, err := change.ParseCursor(since)

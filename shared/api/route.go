@@ -1,12 +1,14 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"log/slog"
 	"net/http"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -14,6 +16,8 @@ import (
 
 	"lowtide/shared/problem"
 )
+
+const jsonType, problemType = "application/json", "application/problem+json"
 
 // reply is a response with a JSON body.
 type reply[T any] struct{ Body T }
@@ -30,6 +34,17 @@ func list[T any](data []T, err error) (*reply[List[T]], error) {
 		data = []T{}
 	}
 	return ok(List[T]{Data: data}, err)
+}
+
+// readyJSON is a body that is already encoded.
+type readyJSON struct {
+	ContentType string `header:"Content-Type" hidden:"true"`
+	Body        []byte
+}
+
+// readyList is a List of encoded values, followed by more of the object's fields.
+func readyList(values [][]byte, more string) *readyJSON {
+	return &readyJSON{ContentType: jsonType, Body: slices.Concat([]byte(`{"data":[`), bytes.Join(values, []byte{','}), []byte(`]`+more+`}`))}
 }
 
 // route registers a handler under a pattern such as "GET /compare".
@@ -86,9 +101,13 @@ func init() {
 }
 
 func notFound(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(http.StatusNotFound)
-	_ = json.NewEncoder(w).Encode(huma.Error404NotFound("there is no route " + r.Method + " " + r.URL.Path))
+	writeProblem(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path+"; "+docsPath+" lists them all")
+}
+
+func writeProblem(w http.ResponseWriter, status int, detail string) {
+	w.Header().Set("Content-Type", problemType)
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail))
 }
 
 // schemaName puts the package first, since several have a Record or a Listing.

@@ -1,9 +1,21 @@
 package change
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"time"
+
+	"lowtide/shared/problem"
 )
+
+// Retention is how long the log keeps an entry.
+const Retention = 7 * 24 * time.Hour
+
+// ErrGone is the answer to a cursor or a time from which the log is not complete.
+var ErrGone = problem.Gone.Errorf("since: the change log keeps 7 days, and does not reach back to there. To start again, " +
+	"take a next_cursor from /products/changes?since=now, read current offers with /products and /compare, then follow that cursor")
 
 // Cursor is a place in the log. Entries are read in the order of their transactions' IDs, and only
 // below the oldest running transaction, so nothing can later appear behind a cursor.
@@ -21,14 +33,36 @@ func (c Cursor) String() string { return fmt.Sprintf(cursorFormat, c.Transaction
 // ParseCursor reads what String wrote.
 func ParseCursor(text string) (Cursor, error) {
 	var c Cursor
-	if _, err := fmt.Sscanf(text, cursorFormat, &c.Transaction, &c.Entry, &c.Read); err != nil || c.String() != text || c.Read < 0 {
+	if _, err := fmt.Sscanf(text, cursorFormat, &c.Transaction, &c.Entry, &c.Read); err != nil || c.String() != text || c.Read < 0 || c.Read > entrySize {
 		return Cursor{}, errors.New("not a cursor")
 	}
 	return c, nil
 }
 
-// Page is a run of changes in JSON, and where the next run starts.
+// Compare is negative if the cursor is earlier in the log than another.
+func (c Cursor) Compare(other Cursor) int {
+	return cmp.Or(cmp.Compare(c.Transaction, other.Transaction), cmp.Compare(c.Entry, other.Entry), cmp.Compare(c.Read, other.Read))
+}
+
+// Logged is a change in JSON, and the cursor just after it.
+type Logged struct {
+	Cursor Cursor
+	JSON   []byte
+}
+
+// Page is a run of changes, and where the next run starts.
 type Page struct {
-	Changes [][]byte
+	Changes []Logged
 	Next    Cursor
+	// Full means that the page ended at its limit, and the log may go on.
+	Full bool
+}
+
+var amendment = []byte(`"kind":"amended"`)
+
+// Add appends a change, unless it only amends history: readers follow the current state.
+func (p *Page) Add(at Cursor, value []byte) {
+	if p.Next = at; !bytes.Contains(value, amendment) {
+		p.Changes = append(p.Changes, Logged{Cursor: at, JSON: value})
+	}
 }

@@ -1,4 +1,4 @@
-// Package compare answers "where is this cheapest?".
+// Package compare answers "where is this cheapest, and is that a good price?".
 package compare
 
 import (
@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"lowtide/shared/listing"
 	"lowtide/shared/money"
 	"lowtide/shared/offer"
+	"lowtide/shared/rate"
 )
 
 // Product is the thing that listings sell.
@@ -21,11 +23,18 @@ type Product struct {
 
 // Listing is what a comparison needs of one of a product's listings.
 type Listing struct {
-	ID                                       int64
-	Retailer, Country, SKU, Title, URL, GTIN string
+	ID                                             int64
+	Retailer, Country, SKU, Title, URL, GTIN, Size string
 	offer.Terms
-	SeenAt, StaleAt time.Time
-	UnderReview     bool
+	Version                   int32
+	ListedAt, SeenAt, StaleAt time.Time
+	Trail                     listing.Trail
+	UnderReview               bool
+}
+
+// Buyable reports whether an offer could be best: new, in stock, fresh and not in doubt.
+func (l *Listing) Buyable(now time.Time) bool {
+	return l.Price.Known && l.Availability == offer.InStock && l.Condition == offer.New && l.StaleAt.After(now) && !l.UnderReview
 }
 
 // Market is where and in what a shopper buys.
@@ -34,77 +43,78 @@ type Market struct {
 	Currency money.Currency
 	// Assumed means that the shopper named neither, and these are the deployment's.
 	Assumed bool
+	// Rates lead into Currency. Without them, nothing is converted.
+	Rates rate.Table
 }
 
-// Offer is a listing with its current accepted price.
-type Offer struct {
-	ListingID    int64              `json:"listing_id,string"`
-	Retailer     string             `json:"retailer"`
-	Country      string             `json:"country" doc:"The retailer's country, which shipping is to"`
-	SKU          string             `json:"sku"`
-	Title        string             `json:"title"`
-	URL          string             `json:"url"`
-	Price        *string            `json:"price"`
-	Shipping     *string            `json:"shipping" doc:"null when unknown, which is not free"`
-	Total        *string            `json:"total" doc:"The price, plus shipping if that is known"`
-	Currency     money.Currency     `json:"currency"`
-	Availability offer.Availability `json:"availability"`
-	Condition    offer.Condition    `json:"condition"`
-	GTIN         string             `json:"gtin"`
-	ObservedAt   time.Time          `json:"observed_at" doc:"When the price was last confirmed"`
-	Stale        bool               `json:"stale"`
-	UnderReview  bool               `json:"under_review"`
-}
-
-// Answer is a product's offers, cheapest first within each currency.
+// Answer is a product's offers: those in the shopper's currency, then those that no rate converts,
+// cheapest first within each currency.
 type Answer struct {
-	Product Product `json:"product"`
-	Best    *Offer  `json:"best"`
-	Offers  []Offer `json:"offers"`
+	Product Product  `json:"product"`
+	Best    *Offer   `json:"best" doc:"The lowest total that is new, in stock, fresh and not under review"`
+	Verdict *Verdict `json:"verdict" doc:"How good the best offer's price is"`
+	Offers  []Offer  `json:"offers"`
 }
 
 // Rank builds the answer, and says until when it holds if nothing changes: zero means for ever.
 func Rank(product Product, listings []Listing, market Market, now time.Time) (answer Answer, until time.Time) {
-	market = market.settled(listings)
-	slices.SortFunc(listings, market.order)
-	answer = Answer{Product: product, Offers: make([]Offer, len(listings))}
-	for i := range listings {
-		l := &listings[i]
-		answer.Offers[i] = l.offer(now)
+	offered := slices.DeleteFunc(slices.Clone(listings), func(l Listing) bool { return l.Availability == offer.Delisted })
+	market = market.settled(offered)
+	answer = Answer{Product: product, Offers: market.Offers(product, offered, now)}
+	for _, l := range offered {
 		if l.StaleAt.After(now) && (until.IsZero() || l.StaleAt.Before(until)) {
 			until = l.StaleAt
 		}
-		// A shop abroad may not deliver, so it is best only when none at home has the product.
-		if l.Buyable(now) && l.Currency == market.Currency &&
-			(answer.Best == nil || answer.Best.Country != market.Country && l.Country == market.Country) {
-			answer.Best = &answer.Offers[i]
-		}
+	}
+	if answer.Best = market.Best(answer.Offers); answer.Best != nil {
+		answer.Verdict = market.judge(answer.Best.terms.Price.Minor, listings, now)
 	}
 	return answer, until
 }
 
-// Buyable reports whether an offer could be best: new, in stock, fresh and not in doubt.
-func (l *Listing) Buyable(now time.Time) bool {
-	return l.Price.Known && l.Availability == offer.InStock && l.Condition == offer.New && l.StaleAt.After(now) && !l.UnderReview
+// Offers shows listings in the order of an Answer.
+func (m Market) Offers(product Product, listings []Listing, now time.Time) []Offer {
+	offers := make([]Offer, len(listings))
+	for i := range listings {
+		offers[i] = m.offer(&listings[i], product.Category, now)
+	}
+	slices.SortFunc(offers, m.order)
+	return offers
+}
+
+// Best picks from what Offers returned. A shop abroad may not deliver, so it is best only when none
+// at home has the product.
+func (m Market) Best(offers []Offer) (best *Offer) {
+	for i := range offers {
+		o := &offers[i]
+		if o.buyable && o.Currency == m.Currency && (best == nil || best.Country != m.Country && o.Country == m.Country) {
+			best = o
+		}
+	}
+	return best
 }
 
 // settled gives a shopper who named no currency the only one that the product is sold in.
 func (m Market) settled(listings []Listing) Market {
-	if m.Assumed && len(listings) > 0 && !slices.ContainsFunc(listings, func(l Listing) bool { return l.Currency != listings[0].Currency }) {
-		m.Currency = listings[0].Currency
+	if m.Assumed && len(listings) > 0 && listings[0].Currency != m.Currency && allIn(listings[0].Currency, listings) {
+		m.Currency, m.Rates = listings[0].Currency, nil
 	}
 	return m
 }
 
-func (m Market) order(a, b Listing) int {
+func allIn(currency money.Currency, listings []Listing) bool {
+	return !slices.ContainsFunc(listings, func(l Listing) bool { return l.Currency != currency })
+}
+
+func (m Market) order(a, b Offer) int {
 	return cmp.Or(
 		first(a.Currency == m.Currency, b.Currency == m.Currency),
 		cmp.Compare(a.Currency, b.Currency),
-		first(a.Price.Known, b.Price.Known),
-		cmp.Compare(a.Total().Minor, b.Total().Minor),
-		first(a.Shipping.Known, b.Shipping.Known),
+		first(a.terms.Price.Known, b.terms.Price.Known),
+		cmp.Compare(a.terms.Total().Minor, b.terms.Total().Minor),
+		first(a.terms.Shipping.Known, b.terms.Shipping.Known),
 		cmp.Compare(a.Retailer, b.Retailer),
-		cmp.Compare(a.ID, b.ID),
+		cmp.Compare(a.ListingID, b.ListingID),
 	)
 }
 
@@ -117,13 +127,4 @@ func first(a, b bool) int {
 		return -1
 	}
 	return 1
-}
-
-func (l *Listing) offer(now time.Time) Offer {
-	return Offer{
-		ListingID: l.ID, Retailer: l.Retailer, Country: l.Country, SKU: l.SKU, Title: l.Title, URL: l.URL,
-		Price: l.Currency.FormatMaybe(l.Price), Shipping: l.Currency.FormatMaybe(l.Shipping), Total: l.Currency.FormatMaybe(l.Total()),
-		Currency: l.Currency, Availability: l.Availability, Condition: l.Condition, GTIN: l.GTIN,
-		ObservedAt: l.SeenAt.UTC(), Stale: !l.StaleAt.After(now), UnderReview: l.UnderReview,
-	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"lowtide/shared/offer"
+	"lowtide/shared/problem"
+	"lowtide/shared/rate"
 )
 
 // Ref names a product in one of three ways.
@@ -15,6 +17,8 @@ type Ref struct {
 	ID   int64
 	GTIN string
 	Page offer.Page
+	// URL is the address that Page came from, if a guess may be made when that page is unknown.
+	URL string
 }
 
 func (r Ref) String() string {
@@ -31,7 +35,13 @@ func (r Ref) String() string {
 type Store interface {
 	// FindProduct returns the product that a reference now leads to, or a NotFound problem.
 	FindProduct(ctx context.Context, ref Ref) (int64, error)
+	// FindProductOnPages returns the product on the first of the pages that is known, or a NotFound problem.
+	FindProductOnPages(ctx context.Context, pages []offer.Page) (int64, error)
+	// ProductOffers includes delisted listings, whose prices are still part of the past.
 	ProductOffers(ctx context.Context, id int64) (Product, []Listing, error)
+	Rates(ctx context.Context) ([]rate.Rate, error)
+	// RatesDigest changes when any rate does.
+	RatesDigest(ctx context.Context) (int64, error)
 	CacheStanding(ctx context.Context, lag time.Duration) (deployment string, behind bool, err error)
 }
 
@@ -68,6 +78,19 @@ func NewService(store Store, cache Cache) *Service {
 
 // Compare returns an Answer in JSON. A cache that fails only makes it slower.
 func (s *Service) Compare(ctx context.Context, ref Ref, market Market) ([]byte, error) {
+	answer, err := s.answer(ctx, ref, market)
+	if ref.URL == "" || !problem.NotFound.Is(err) {
+		return answer, err
+	}
+	// Where a guess led is not cached, since the address itself may be listed at any moment.
+	product, err := s.store.FindProductOnPages(ctx, offer.PagesBehind(ref.URL))
+	if err != nil {
+		return nil, err
+	}
+	return s.answer(ctx, Ref{ID: product}, market)
+}
+
+func (s *Service) answer(ctx context.Context, ref Ref, market Market) ([]byte, error) {
 	q := Question{Generation: s.trust.generation(ctx), Ref: ref, Market: market}
 	if q.Generation != "" {
 		cached, err := s.cache.Get(ctx, q)
@@ -109,11 +132,27 @@ func (s *Service) fill(ctx context.Context, q Question) ([]byte, error) {
 }
 
 func (s *Service) render(ctx context.Context, id int64, market Market) ([]byte, time.Time, error) {
-	product, listings, err := s.store.ProductOffers(ctx, id)
+	answer, until, err := s.Current(ctx, id, market)
 	if err != nil {
-		return nil, time.Time{}, err
+		return nil, until, err
 	}
-	answer, until := Rank(product, listings, market, time.Now())
 	body, err := json.Marshal(answer)
 	return body, until, err
+}
+
+// Current is Rank for a product as the store has it now, past the cache.
+func (s *Service) Current(ctx context.Context, id int64, market Market) (answer Answer, until time.Time, err error) {
+	product, listings, err := s.store.ProductOffers(ctx, id)
+	if err != nil {
+		return answer, until, err
+	}
+	if !allIn(market.Currency, listings) {
+		rates, err := s.store.Rates(ctx)
+		if err != nil {
+			return answer, until, err
+		}
+		market.Rates = rate.Into(market.Currency, rates)
+	}
+	answer, until = Rank(product, listings, market, time.Now())
+	return answer, until, nil
 }

@@ -2,11 +2,18 @@
 package history
 
 import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"lowtide/shared/change"
 	"lowtide/shared/money"
 	"lowtide/shared/offer"
+	"lowtide/shared/problem"
 )
 
 // Listing names one of a product's listings.
@@ -15,7 +22,7 @@ type Listing struct {
 	Retailer, SKU string
 }
 
-// Point is one entry of a history.
+// Point is one entry of a history: a change, or a retailer's day with its closing price.
 type Point struct {
 	Retailer     string             `json:"retailer"`
 	SKU          string             `json:"sku"`
@@ -24,22 +31,95 @@ type Point struct {
 	Currency     money.Currency     `json:"currency"`
 	Availability offer.Availability `json:"availability"`
 	Condition    offer.Condition    `json:"condition"`
-	ObservedAt   time.Time          `json:"observed_at"`
+	ObservedAt   time.Time          `json:"observed_at" doc:"For a day, its start in UTC"`
+	Opening      bool               `json:"opening,omitempty" doc:"This price was set earlier, and is the one in force at the start of the range"`
+	Low          *string            `json:"low,omitempty" doc:"The day's lowest price, if any was on sale"`
+	High         *string            `json:"high,omitempty" doc:"The day's highest price, if any was on sale"`
 }
 
-// Points names the listing of each stored change.
-func Points(listings []Listing, changes []change.Change) []Point {
-	byID := make(map[int64]Listing, len(listings))
-	for _, l := range listings {
-		byID[l.ID] = l
-	}
-	points := make([]Point, len(changes))
-	for i, c := range changes {
-		l := byID[c.ListingID]
-		points[i] = Point{
-			Retailer: l.Retailer, SKU: l.SKU, Price: c.Currency.FormatMaybe(c.Price), Shipping: c.Currency.FormatMaybe(c.Shipping),
-			Currency: c.Currency, Availability: c.Availability, Condition: c.Condition, ObservedAt: c.ObservedAt.UTC(),
+// Page is a run of points, oldest first.
+type Page struct {
+	Data       []Point `json:"data"`
+	NextCursor *string `json:"next_cursor" doc:"null on the last page"`
+}
+
+// Position is a place in the order of changes.
+type Position struct {
+	Micros, Listing int64
+	Version         int32
+}
+
+// Store holds every listing's changes, less the withdrawn ones.
+type Store interface {
+	// HistoryAfter returns the changes from a position until just before a time, oldest first.
+	HistoryAfter(ctx context.Context, listings []int64, after Position, until time.Time, limit int) ([]change.Change, error)
+	// InForceBefore returns each listing's last change before a time.
+	InForceBefore(ctx context.Context, listings []int64, at time.Time) ([]change.Change, error)
+}
+
+// Chart is the history of some listings, from a time until just before another. A zero From is the beginning.
+type Chart struct {
+	Store    Store
+	Listings map[int64]Listing
+	From, To time.Time
+}
+
+const cursorFormat = "h%d_%d_%d"
+
+// Changes returns a page of every change. The first starts with the prices in force at From.
+func (c Chart) Changes(ctx context.Context, cursor string, limit int) (Page, error) {
+	page, after := Page{Data: []Point{}}, Position{Micros: c.From.UnixMicro()}
+	if cursor != "" {
+		if _, err := fmt.Sscanf(cursor, cursorFormat, &after.Micros, &after.Listing, &after.Version); err != nil {
+			return page, problem.Invalid.Errorf("cursor: %.60q is not a next_cursor of a history", cursor)
 		}
 	}
-	return points
+	opening, changes, err := c.read(ctx, after, cursor == "" && !c.From.IsZero(), limit+1)
+	if len(changes) > limit {
+		changes = changes[:limit]
+		last := changes[limit-1]
+		page.NextCursor = new(fmt.Sprintf(cursorFormat, last.ObservedAt.UnixMicro(), last.ListingID, last.Version))
+	}
+	for _, inForce := range opening {
+		replaced := slices.ContainsFunc(changes, func(next change.Change) bool {
+			return next.ListingID == inForce.ListingID && next.ObservedAt.Equal(c.From)
+		})
+		if !replaced && inForce.Availability != offer.Delisted {
+			point := c.point(&inForce)
+			point.ObservedAt, point.Opening = c.From.UTC(), true
+			page.Data = append(page.Data, point)
+		}
+	}
+	for i := range changes {
+		page.Data = append(page.Data, c.point(&changes[i]))
+	}
+	return page, err
+}
+
+func (c Chart) read(ctx context.Context, after Position, withOpening bool, limit int) (opening, changes []change.Change, err error) {
+	ids := slices.Sorted(maps.Keys(c.Listings))
+	if len(ids) == 0 {
+		return nil, nil, nil
+	}
+	var reads errgroup.Group
+	if withOpening {
+		reads.Go(func() (err error) {
+			opening, err = c.Store.InForceBefore(ctx, ids, c.From)
+			return err
+		})
+	}
+	reads.Go(func() (err error) {
+		changes, err = c.Store.HistoryAfter(ctx, ids, after, c.To, limit)
+		return err
+	})
+	err = reads.Wait()
+	return opening, changes, err
+}
+
+func (c Chart) point(of *change.Change) Point {
+	l := c.Listings[of.ListingID]
+	return Point{
+		Retailer: l.Retailer, SKU: l.SKU, Price: of.Currency.FormatMaybe(of.Price), Shipping: of.Currency.FormatMaybe(of.Shipping),
+		Currency: of.Currency, Availability: of.Availability, Condition: of.Condition, ObservedAt: of.ObservedAt.UTC(),
+	}
 }

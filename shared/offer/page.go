@@ -15,8 +15,10 @@ func PageOf(address string) Page {
 	if address == "" {
 		return 0
 	}
-	return Page(xxhash.Sum64String(CanonicalURL(address)) | 1)
+	return pageAt(CanonicalURL(address))
 }
+
+func pageAt(canonical string) Page { return Page(xxhash.Sum64String(canonical) | 1) }
 
 // CanonicalURL drops what does not change the page: the scheme, "www.", a default port, a closing
 // slash, the fragment, tracking parameters and the order of the others. It is a key, not a link.
@@ -31,7 +33,8 @@ func CanonicalURL(address string) string {
 	}
 	host := strings.TrimPrefix(strings.ToLower(parsed.Host), "www.")
 	host = strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
-	return host + strings.TrimRight(parsed.Path, "/") + canonicalQuery(parsed.RawQuery) + routeIn(parsed.Fragment)
+	path, _, _ := strings.Cut(parsed.Path, ";jsessionid=")
+	return host + strings.TrimRight(path, "/") + canonicalQuery(parsed.RawQuery) + routeIn(parsed.Fragment)
 }
 
 func canonicalQuery(raw string) string {
@@ -58,7 +61,9 @@ func isTracking(name string) bool {
 	switch name {
 	case "gclid", "gclsrc", "gbraid", "wbraid", "gad_source", "gad_campaignid", "dclid", "srsltid", "fbclid",
 		"msclkid", "ttclid", "twclid", "yclid", "igshid", "mc_cid", "mc_eid", "_ga", "_gl", "awc", "cjevent",
-		"irclickid", "irgwc", "ranmid", "raneaid", "ransiteid", "affid", "aff_id", "affiliate_id", "ref_":
+		"irclickid", "irgwc", "ranmid", "raneaid", "ransiteid", "affid", "aff_id", "affiliate_id", "ref_",
+		"mkevt", "mkcid", "mkrid", "_trksid", "_trkparms", "_hsenc", "_hsmi", "mkt_tok", "sscid", "tduid", "epik",
+		"jsessionid", "phpsessid":
 		return true
 	}
 	return strings.HasPrefix(name, "utm_")

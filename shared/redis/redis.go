@@ -1,4 +1,4 @@
-// Package redis keeps what can be rebuilt: ready answers. It works on one node or on a cluster.
+// Package redis keeps what can be rebuilt: ready answers and request counts. It works on one node or on a cluster.
 package redis
 
 import (

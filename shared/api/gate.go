@@ -1,0 +1,89 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ServeHTTP is what every request passes before its route: CORS, then the rate limit.
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if allowOtherSites(w, r) && s.withinLimit(w, r) {
+		s.mux.ServeHTTP(w, r)
+	}
+}
+
+var (
+	anyOrigin      = []string{"*"}
+	exposedHeaders = []string{"ETag, Retry-After, RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset"}
+)
+
+// allowOtherSites lets any page's scripts use the public reads. It reports false once it has answered a preflight.
+func allowOtherSites(w http.ResponseWriter, r *http.Request) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	if !slices.Contains([]string{"compare", "products", "events", "rates", "openapi.json", "healthz"}, first) {
+		return true
+	}
+	header := w.Header()
+	header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = anyOrigin, exposedHeaders
+	if r.Method != http.MethodOptions {
+		return true
+	}
+	header.Set("Access-Control-Allow-Methods", "GET, POST")
+	header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, If-None-Match, Last-Event-ID")
+	header.Set("Access-Control-Max-Age", "86400")
+	w.WriteHeader(http.StatusNoContent)
+	return false
+}
+
+// withinLimit reports false once it has refused the request. A key that is unknown, or that cannot
+// be looked up just now, is no identity: such a request counts against its address.
+func (s *server) withinLimit(w http.ResponseWriter, r *http.Request) bool {
+	if r.URL.Path == "/healthz" || r.URL.Path == docsPath || strings.HasPrefix(r.URL.Path, docsPath+"/") {
+		return true
+	}
+	who, _ := s.caller(r.Context(), r.Header.Get("Authorization"))
+	limit := cmp.Or(who.RateLimit, s.Settings.RateLimit)
+	if who.Admin || limit == 0 {
+		return true
+	}
+	client := "key-" + strconv.FormatInt(who.KeyID, 10)
+	if who.KeyID == 0 {
+		client = clientAddress(r, s.Settings.TrustedProxies)
+	}
+	decision := s.limiter.Take(r.Context(), client, limit, time.Now())
+	wait := strconv.Itoa(max(1, int((decision.ResetIn+time.Second-1)/time.Second)))
+	header := w.Header()
+	header["Ratelimit-Limit"], header["Ratelimit-Remaining"], header["Ratelimit-Reset"] =
+		[]string{strconv.Itoa(limit)}, []string{strconv.Itoa(decision.Remaining)}, []string{wait}
+	if !decision.Allowed {
+		header.Set("Retry-After", wait)
+		writeProblem(w, http.StatusTooManyRequests, fmt.Sprintf("the limit is %d requests a minute; try again in %s s", limit, wait))
+	}
+	return decision.Allowed
+}
+
+// clientAddress is the peer's, or if that is a trusted proxy, the last that such a proxy recorded.
+// One subscriber has a whole IPv6 /64, so that is one client.
+func clientAddress(r *http.Request, proxies []netip.Prefix) string {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	address := peer.Addr().Unmap()
+	if len(proxies) > 0 {
+		for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+			forwarded, err := netip.ParseAddr(strings.TrimSpace(hop))
+			if err != nil || !slices.ContainsFunc(proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) }) {
+				break
+			}
+			address = forwarded.Unmap()
+		}
+	}
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
+}
