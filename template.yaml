@@ -24,6 +24,8 @@ Parameters:
     Description: The sender of alerts, which SES must have verified.
 
 Globals:
+  Api:
+    EndpointConfiguration: {Type: REGIONAL}
   Function:
     Runtime: provided.al2023
     Handler: bootstrap
@@ -187,6 +189,53 @@ Resources:
           Properties:
             ScheduleExpression: rate(1 minute)
             RetryPolicy: {MaximumRetryAttempts: 0}
+
+  SearchIndexer:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/search-indexer/bootstrap
+      Timeout: 130
+      Events:
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
+  Housekeeper:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/housekeeper/bootstrap
+      Timeout: 240
+      Events:
+        Tick:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: rate(5 minutes)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
+  # Each open stream occupies one execution, so streams have concurrency of their own.
+  EventStream:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/event-stream/bootstrap
+      Timeout: 300
+      MemorySize: 256
+      ReservedConcurrentExecutions: 100
+      Environment:
+        Variables:
+          LOWTIDE_ADMIN_TOKEN: !Sub "{{resolve:secretsmanager:${SecretArn}:SecretString:admin_token}}"
+      Events:
+        Stream:
+          Type: Api
+          Properties: {Path: /events/products, Method: GET, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 300000}
+        # A path with a route of its own never reaches the catch-all.
+        Preflight:
+          Type: Api
+          Properties: {Path: /events/products, Method: OPTIONS, ResponseTransferMode: RESPONSE_STREAM}
 
   Api:
     Type: AWS::Serverless::Function

@@ -8,9 +8,11 @@ import (
 	feedingest "lowtide/functions/feed-ingest"
 	feedkeeper "lowtide/functions/feed-keeper"
 	historywriter "lowtide/functions/history-writer"
+	"lowtide/functions/housekeeper"
 	"lowtide/functions/notifier"
 	pricepipeline "lowtide/functions/price-pipeline"
 	"lowtide/functions/relay"
+	searchindexer "lowtide/functions/search-indexer"
 	"lowtide/functions/trigger"
 	"lowtide/shared/api"
 	"lowtide/shared/stores"
@@ -26,9 +28,12 @@ var handlers = map[string]trigger.Function{
 	"history-writer":   historywriter.New,
 	"price-pipeline":   pricepipeline.New,
 	"relay":            relay.New,
+	"housekeeper":      housekeeper.New,
+	"search-indexer":   searchindexer.New,
 }
 
 // routes has the code of each HTTP function, less its adapter for API Gateway.
 var routes = map[string]func(*stores.Stores) http.Handler{
-	"api": api.New,
+	"api":          api.New,
+	"event-stream": api.New,
 }

@@ -126,12 +126,13 @@ func (l *Lowtide) Stop(signal syscall.Signal) error {
 	return nil
 }
 
-// Environment is this process's, with no way to reach a real Lowtide or a real AWS account.
+// Environment is this process's, with no way to reach a real Lowtide, a real AWS account or the ECB.
 func Environment(settings ...string) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "LOWTIDE_") || strings.HasPrefix(pair, "AWS_")
 	})
 	return slices.Concat(inherited, []string{
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_REGION=us-east-1",
+		"LOWTIDE_RATES_URL=off",
 	}, settings)
 }

@@ -38,7 +38,7 @@ func Start(ctx context.Context) (l *Lab, err error) {
 func (l *Lab) start(ctx context.Context) error {
 	l.onClose(triggers.ShareProcess())
 	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{
-		Environment: map[string]string{"CURRENCY": "USD", "ADMIN_TOKEN": rand.Text()},
+		Environment: map[string]string{"CURRENCY": "USD", "ADMIN_TOKEN": rand.Text(), "RATES_URL": config.Off},
 	})
 	data, folderErr := os.MkdirTemp("", "lowtide-bench-")
 	if err = errors.Join(err, folderErr); err != nil {
