@@ -106,7 +106,7 @@ func (r *Rule) Describe() string {
 	case BackInStock:
 		parts = append(parts, "back in stock")
 	case Lowest:
-		parts = append(parts, fmt.Sprintf("lowest price in %d days", r.Days))
+		parts = append(parts, fmt.Sprintf("at its lowest price in %d days", r.Days))
 	}
 	if r.Target != AnyPrice {
 		parts = append(parts, "at or below "+r.amount(r.Target))

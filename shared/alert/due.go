@@ -16,10 +16,10 @@ type Due struct {
 	Moved bool
 }
 
-// Low is the lowest in-stock price among a product's changes. It is unknown if none was in stock.
+// Low is the lowest in-stock price among a product's changes. If none was in stock, it is above every target.
 type Low struct {
 	ProductID int64
-	Price     money.Maybe
+	Price     money.Minor
 }
 
 // Sift reduces a batch of changes to a low for each product, by ID, and the products on both ends of
@@ -31,21 +31,14 @@ func Sift(changes []change.Change) (lows []Low, moves []Due) {
 		if c.PreviousProductID != 0 {
 			moves = append(moves, Due{c.PreviousProductID, true}, Due{c.ProductID, true})
 		}
-		low := Low{ProductID: c.ProductID}
-		if c.Availability == offer.InStock {
-			low.Price = c.Price
+		low := Low{ProductID: c.ProductID, Price: AnyPrice + 1}
+		if c.Availability == offer.InStock && c.Price.Known {
+			low.Price = c.Price.Minor
 		}
 		lows = append(lows, low)
 	}
 	slices.SortFunc(lows, func(a, b Low) int {
-		return cmp.Or(cmp.Compare(a.ProductID, b.ProductID), cmp.Compare(a.rank(), b.rank()))
+		return cmp.Or(cmp.Compare(a.ProductID, b.ProductID), cmp.Compare(a.Price, b.Price))
 	})
 	return slices.CompactFunc(lows, func(a, b Low) bool { return a.ProductID == b.ProductID }), moves
-}
-
-func (l Low) rank() money.Minor {
-	if l.Price.Known {
-		return l.Price.Minor
-	}
-	return AnyPrice + 1
 }

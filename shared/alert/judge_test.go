@@ -109,7 +109,7 @@ func TestSiftKeepsEachProductsLowestInStockPriceInAnyOrder(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		lows, moves := alert.Sift(rapid.Permutation(changes).Draw(t, "order"))
-		assert.Equal(t, []alert.Low{{ProductID: 1, Price: money.Some(80)}, {ProductID: 2}}, lows)
+		assert.Equal(t, []alert.Low{{ProductID: 1, Price: 80}, {ProductID: 2, Price: alert.AnyPrice + 1}}, lows)
 		assert.Equal(t, []alert.Due{{ProductID: 3, Moved: true}, {ProductID: 2, Moved: true}}, moves)
 	})
 }

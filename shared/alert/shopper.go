@@ -39,6 +39,8 @@ func Identify(email, userID string) (shopper Shopper, err error) {
 		return shopper, problem.Invalid.Errorf("user_id: give at most %d bytes of printable text", maxUserIDLength)
 	case userID != "":
 		return Shopper{UserID: userID}, nil
+	case email == "":
+		return shopper, problem.Invalid.Errorf("give the shopper's email or, with the admin token, a user_id")
 	}
 	shopper.Email, err = parseEmail(email)
 	return shopper, err

@@ -22,7 +22,7 @@ func (db *DB) MarkChanged(ctx context.Context, changes []change.Change) error {
 			UNION ALL
 			SELECT DISTINCT product_id, false FROM alerts WHERE told_listing <> 0 AND product_id = ANY($1)`,
 			column(lows, func(l alert.Low) int64 { return l.ProductID }),
-			column(lows, func(l alert.Low) amount { return amount(l.Price) })); err != nil {
+			column(lows, func(l alert.Low) int64 { return int64(l.Price) })); err != nil {
 			return err
 		}
 		return tx.MarkDue(ctx, moves)

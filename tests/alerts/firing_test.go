@@ -189,3 +189,21 @@ func TestARetailersTextStaysText(t *testing.T) {
 	assert.Contains(t, page, "Café &lt;script&gt;")
 	assert.NotContains(t, page, "<script>")
 }
+
+func TestAPriceThatOnlyTheDetectorDoubtsFiresNothing(t *testing.T) {
+	s := newScene(t)
+	barcode := rig.Fields{"gtin": rig.Barcode(), "title": "Halden Espresso Machine"}
+	product := s.sell("espresso", "200.00", barcode)
+	for range 3 {
+		s.sellAt(shared.Shop(t, "US"), "espresso", "200.00", barcode)
+	}
+	s.watch(product, at180)
+
+	// Written past the pipeline, so that the detector never hears of it and the price stays on show.
+	_, err := shared.Database(t).Exec(t.Context(), `
+		WITH slipped AS (UPDATE listings SET price = 2000, version = version + 1 WHERE id = $1)
+		INSERT INTO due_products VALUES ($1, false)`, product)
+	require.NoError(t, err)
+	s.hasOnly(0)
+	s.reaches(alert.Active)
+}
