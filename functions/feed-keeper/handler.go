@@ -2,6 +2,9 @@
 package feedkeeper
 
 import (
+	"context"
+	"time"
+
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"lowtide/functions/trigger"
@@ -9,6 +12,19 @@ import (
 )
 
 // New returns the function's handler.
-func New(*stores.Stores) lambda.Handler {
-	return trigger.Schedule()
+func New(s *stores.Stores) lambda.Handler {
+	uploads := s.Uploads()
+	// A chore with a long interval runs once a tick.
+	chores := []trigger.Chore{
+		{Name: "start and end sales", Every: time.Second, Do: uploads.PublishDuePrices},
+		{Name: "start fetches", Every: time.Second, Do: uploads.StartFetches},
+		{Name: "revive uploads", Every: 2 * time.Second, Do: uploads.Revive},
+		{Name: "prune uploads", Every: time.Hour, Do: s.Postgres.PruneUploads},
+	}
+	if after := s.Settings.SweepAfter; after > 0 {
+		chores = append(chores, trigger.Chore{Name: "sweep the bucket", Every: time.Hour, Do: func(ctx context.Context) error {
+			return uploads.Sweep(ctx, time.Now().Add(-after))
+		}})
+	}
+	return trigger.Schedule(chores...)
 }

@@ -1,8 +1,15 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
+	"iter"
+	"os"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"lowtide/shared/feed"
 	"lowtide/shared/money"
@@ -16,13 +23,8 @@ type feedCheck struct {
 	Country  string   `required:"" placeholder:"US" help:"The retailer's country."`
 	Currency []string `placeholder:"USD" help:"The retailer's currencies (default: the country's)."`
 	Site     string   `placeholder:"URL" help:"The retailer's address, for feeds whose links lack one."`
+	withMapping
 	output
-}
-
-type checkedFeed struct {
-	Offers   []checkedOffer   `json:"offers"`
-	Rejected int              `json:"rejected"`
-	Problems []upload.Problem `json:"problems"`
 }
 
 type checkedOffer struct {
@@ -38,9 +40,22 @@ type checkedOffer struct {
 	GTIN         string             `json:"gtin"`
 }
 
-func (c *feedCheck) Run() error {
-	shop, err := retailer.New("check", c.Country, c.Currency, c.Site)
-	if err != nil {
+func checked(item *offer.Item) checkedOffer {
+	terms := offer.Terms{Price: item.Price, Shipping: item.Shipping, Availability: item.Availability, Condition: item.Condition}.Completed()
+	return checkedOffer{
+		SKU: item.SKU, Title: item.Title, URL: item.URL, GTIN: item.GTIN, Currency: item.Currency,
+		Price: item.Currency.FormatMaybe(item.Price), Shipping: item.Currency.FormatMaybe(item.Shipping), Total: item.Currency.FormatMaybe(terms.Total()),
+		Availability: terms.Availability, Condition: terms.Condition,
+	}
+}
+
+// Run checks the file to its end first, as an upload does, so that a refused one shows no offers.
+func (c *feedCheck) Run() (err error) {
+	options := feed.Options{Now: time.Now()}
+	if options.Retailer, err = retailer.New("check", c.Country, c.Currency, c.Site); err != nil {
+		return err
+	}
+	if options.Mapping, err = c.mapping(); err != nil {
 		return err
 	}
 	file, size, err := openFeed(c.File)
@@ -48,31 +63,97 @@ func (c *feedCheck) Run() error {
 		return err
 	}
 	defer file.Close()
-	result := checkedFeed{Offers: []checkedOffer{}, Problems: []upload.Problem{}}
-	for row, err := range feed.Read(file, size, feed.Options{Retailer: shop, Now: time.Now()}) {
-		if err != nil {
-			return fmt.Errorf("%s was refused: %w", c.File, err)
-		}
-		if row.Rejected != nil {
-			result.Rejected++
-			result.Problems = append(result.Problems, upload.Problem{Row: row.Number, Fault: *row.Rejected})
-			continue
-		}
-		item := &row.Item
-		terms := offer.Terms{Price: item.Price, Shipping: item.Shipping, Availability: item.Availability, Condition: item.Condition}.Completed()
-		result.Offers = append(result.Offers, checkedOffer{
-			SKU: item.SKU, Title: item.Title, URL: item.URL, GTIN: item.GTIN, Currency: item.Currency,
-			Price: item.Currency.FormatMaybe(item.Price), Shipping: item.Currency.FormatMaybe(item.Shipping), Total: item.Currency.FormatMaybe(terms.Total()),
-			Availability: terms.Availability, Condition: terms.Condition,
-		})
+	summary, err := feed.Verify(file, size, options)
+	if refusal, refused := errors.AsType[*feed.Refusal](err); refused {
+		return c.refuse(offer.Fault{Code: refusal.Code, Message: refusal.Message})
+	} else if err != nil {
+		return err
 	}
-	return c.show(result, result.print)
+	if c.JSON {
+		return streamCheck(feed.Read(file, size, options))
+	}
+	return printCheck(summary, feed.Read(file, size, options))
 }
 
-func (f checkedFeed) print() {
-	printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", f.Offers[:min(len(f.Offers), 20)], func(o checkedOffer) []string {
+func (c *feedCheck) refuse(cause offer.Fault) error {
+	answer := map[string]any{"offers": []any{}, "rejected": 0, "problems": []upload.Problem{{Fault: cause}}, "refusal": cause}
+	return errors.Join(c.show(answer, func() {}), refusedFeed(c.File, cause))
+}
+
+func refusedFeed(file string, cause offer.Fault) error {
+	return fmt.Errorf("%s was refused: %s", file, plain(cause.Message))
+}
+
+func printCheck(summary feed.Summary, rows iter.Seq2[*feed.Row, error]) error {
+	const shown = 20
+	var first []checkedOffer
+	var rejections, warnings upload.Tally
+	accepted := 0
+	for row, err := range rows {
+		if err != nil {
+			return err
+		}
+		tally := &rejections
+		if row.Rejected == nil {
+			if tally, accepted = &warnings, accepted+1; accepted <= shown {
+				first = append(first, checked(&row.Item))
+			}
+		}
+		for problem := range upload.Problems(row) {
+			tally.Add(problem)
+		}
+	}
+	printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", first, func(o checkedOffer) []string {
 		return []string{o.SKU, orDash(o.Price) + " " + string(o.Currency), orDash(o.Shipping), string(o.Availability), shorten(o.Title, 60)}
 	})
-	fmt.Printf("\n%d offers, %d rows rejected.\n", len(f.Offers), f.Rejected)
-	printProblems(f.Problems)
+	fmt.Printf("\n%d rows read as %s: %d offers, %d rejected.\n", summary.Rows, summary.Format, accepted, summary.Rows-accepted)
+	printGroups("Rejected", rejections)
+	printGroups("Accepted with a warning", warnings)
+	return nil
+}
+
+// streamCheck prints each offer as it is read. The problems, which come last, wait in a file.
+func streamCheck(rows iter.Seq2[*feed.Row, error]) error {
+	spool, err := upload.ScratchFile()
+	if err != nil {
+		return err
+	}
+	defer spool.Close()
+	offers, problems, rejected := jsonLines{Writer: bufio.NewWriter(os.Stdout)}, jsonLines{Writer: bufio.NewWriter(spool)}, 0
+	fmt.Fprint(offers, "{\n  \"offers\": [")
+	for row, err := range rows {
+		if err != nil {
+			return err
+		}
+		if row.Rejected != nil {
+			rejected++
+		} else {
+			offers.add(checked(&row.Item))
+		}
+		for problem := range upload.Problems(row) {
+			problems.add(problem)
+		}
+	}
+	if err := problems.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintf(offers, "\n  ],\n  \"rejected\": %d,\n  \"problems\": [", rejected)
+	if _, err := io.Copy(offers, io.NewSectionReader(spool, 0, 1<<62)); err != nil {
+		return err
+	}
+	fmt.Fprint(offers, "\n  ]\n}\n")
+	return offers.Flush()
+}
+
+// jsonLines writes the members of a JSON list, one a line. Flush reports any failure.
+type jsonLines struct {
+	*bufio.Writer
+	separator string
+}
+
+func (l *jsonLines) add(member any) {
+	line := append(append(l.AvailableBuffer(), l.separator...), "\n    "...)
+	line, _ = json.Append(line, member, 0) // Strings and numbers always encode.
+	_, _ = l.Write(line)
+	l.separator = ","
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/schollz/progressbar/v3"
 
@@ -18,7 +17,8 @@ import (
 type feedPush struct {
 	File string `arg:"" type:"existingfile" help:"The feed file."`
 	asRetailer
-	Wait bool `help:"Return when every row is applied, and print the report."`
+	Feed string `placeholder:"NAME" help:"Which of its feeds, if not the default one."`
+	Wait bool   `help:"Return when every row is applied, and print the report."`
 	output
 }
 
@@ -47,7 +47,7 @@ func (c *feedPush) Run(ctx context.Context, server client.Client) error {
 	if err := c.show(report, func() { printReport(report) }); err != nil || report.Refusal == nil {
 		return err
 	}
-	return fmt.Errorf("%s was refused: %s", c.File, plain(report.Refusal.Message))
+	return refusedFeed(c.File, *report.Refusal)
 }
 
 func (c *feedPush) upload(ctx context.Context, server client.Client) (string, error) {
@@ -58,7 +58,7 @@ func (c *feedPush) upload(ctx context.Context, server client.Client) (string, er
 	defer file.Close()
 	bar := progressBar("uploading", size, progressbar.OptionShowBytes(true))
 	defer func() { _ = bar.Finish() }()
-	return server.Upload(ctx, api.NewUpload{Retailer: c.Retailer, Filename: filepath.Base(c.File)}, io.TeeReader(file, bar), size)
+	return server.Upload(ctx, api.NewUpload{Retailer: c.Retailer, Feed: c.Feed, Filename: filepath.Base(c.File)}, io.TeeReader(file, bar), size)
 }
 
 func openFeed(path string) (*os.File, int64, error) {
@@ -71,22 +71,4 @@ func openFeed(path string) (*os.File, int64, error) {
 	}
 	file, err := os.Open(path)
 	return file, info.Size(), err
-}
-
-func printReport(r upload.Report) {
-	if r.Refusal != nil {
-		return
-	}
-	fmt.Printf("%d rows: %d new, %d changed, %d unchanged, %d held for review, %d rejected.\n", r.Rows, r.New, r.Changed, r.Unchanged, r.Held, r.Rejected)
-	printProblems(r.Problems)
-}
-
-func printProblems(problems []upload.Problem) {
-	if len(problems) == 0 {
-		return
-	}
-	fmt.Println()
-	printTable("ROW\tCODE\tPROBLEM", problems[:min(len(problems), 20)], func(p upload.Problem) []string {
-		return []string{strconv.Itoa(p.Row), p.Code, p.Message}
-	})
 }

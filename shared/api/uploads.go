@@ -1,22 +1,31 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"net/http"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
+	"lowtide/shared/problem"
 	"lowtide/shared/upload"
 )
+
+// RejectsPageBytes is how much of a sheet of rejected rows one answer holds, within Lambda's limit.
+const RejectsPageBytes = 4 << 20
 
 // NewUpload asks for a place to upload a feed file to.
 type NewUpload struct {
 	Retailer string `json:"-"`
+	Feed     string `json:"feed,omitempty" doc:"By default the retailer's default feed"`
 	Filename string `json:"filename"`
 }
 
 // UploadSlot is that place. The file goes straight to S3, so its size does not concern the API.
 type UploadSlot struct {
 	Key string `json:"key"`
-	URL string `json:"url" doc:"PUT the file here within an hour"`
+	URL string `json:"url" doc:"PUT the file here, starting within 15 minutes"`
 }
 
 // OfRetailer is the start of a retailer route's input.
@@ -24,37 +33,114 @@ type OfRetailer struct {
 	Retailer string `path:"retailer" pattern:"^[A-Za-z0-9._-]+$"`
 }
 
-type uploadInput struct {
+// UploadFilter picks uploads to list.
+type UploadFilter struct {
+	State upload.State `query:"state" enum:"reading,applying,delisting,waiting,done,refused"`
+	Limit int          `query:"limit" minimum:"1" maximum:"1000" default:"50"`
+}
+
+type newUploadInput struct {
 	OfRetailer
 	Body NewUpload
 }
 
-type reportInput struct {
+type uploadsInput struct {
+	OfRetailer
+	UploadFilter
+}
+
+type uploadKeyInput struct {
 	OfRetailer
 	Key string `query:"key" required:"true" pattern:"^[^\\x00]+$"`
 }
 
-func (s *server) uploadRoutes() {
-	s.keyRoutes()
-	shop := s.retailerGroup()
-	route(shop, "POST /{retailer}/uploads", "Start an upload", s.startUpload, created)
-	route(shop, "GET /{retailer}/uploads/report", "Get the report on an upload", s.uploadReport)
+type uploadInput struct {
+	OfRetailer
+	ID int64 `path:"id"`
 }
 
-func (s *server) startUpload(ctx context.Context, in *uploadInput) (*reply[UploadSlot], error) {
-	shop, err := s.Postgres.Retailer(ctx, in.Retailer)
+type rejectsInput struct {
+	OfRetailer
+	ID     int64 `path:"id"`
+	Offset int64 `query:"offset" minimum:"0" maximum:"1000000000" doc:"An answer holds 4 MiB. After a full one, ask again from there"`
+}
+
+type sheetReply struct {
+	ContentType string `header:"Content-Type"`
+	Body        []byte
+}
+
+type waitingUploadInput struct {
+	ID int64 `path:"id"`
+}
+
+func (s *server) uploadRoutes() {
+	shop := s.retailerGroup()
+	route(shop, "POST /{retailer}/uploads", "Start an upload", s.startUpload, created)
+	route(shop, "GET /{retailer}/uploads", "List uploads", func(ctx context.Context, in *uploadsInput) (*reply[List[upload.Report]], error) {
+		return list(s.Postgres.Reports(ctx, in.Retailer, in.State, in.Limit))
+	})
+	route(shop, "GET /{retailer}/uploads/report", "Get the report on a file", s.fileReport)
+	route(shop, "GET /{retailer}/uploads/{id}", "Get the report on an upload", func(ctx context.Context, in *uploadInput) (*reply[upload.Report], error) {
+		return ok(s.ownReport(ctx, in.Retailer, in.ID))
+	})
+	route(shop, "GET /{retailer}/uploads/{id}/rejected.csv", "Get the rejected rows of an upload", s.rejectedRows)
+
+	route(s.admin, "GET /uploads", "List the uploads of all retailers", func(ctx context.Context, in *UploadFilter) (*reply[List[upload.Report]], error) {
+		return list(s.Postgres.Reports(ctx, "", in.State, in.Limit))
+	})
+	accepted := func(operation *huma.Operation) { operation.DefaultStatus = http.StatusAccepted }
+	route(s.admin, "POST /uploads/{id}/approve", "Delist what an upload lacks", s.decideDelisting(upload.Approved), accepted)
+	route(s.admin, "POST /uploads/{id}/decline", "Keep what an upload lacks", s.decideDelisting(upload.Declined), accepted)
+
+	s.feedRoutes(shop)
+	s.keyRoutes()
+}
+
+func (s *server) startUpload(ctx context.Context, in *newUploadInput) (*reply[UploadSlot], error) {
+	if _, err := s.Postgres.Retailer(ctx, in.Retailer); err != nil {
+		return nil, err
+	}
+	feed, err := s.Postgres.Feed(ctx, in.Retailer, cmp.Or(in.Body.Feed, upload.DefaultFeed))
 	if err != nil {
 		return nil, err
 	}
-	slot := UploadSlot{Key: upload.NewKey(shop.ID, in.Body.Filename, time.Now())}
+	slot := UploadSlot{Key: feed.NewKey(in.Body.Filename, time.Now())}
 	slot.URL, err = s.Bucket.UploadURL(ctx, slot.Key)
 	return ok(slot, err)
 }
 
-func (s *server) uploadReport(ctx context.Context, in *reportInput) (*reply[upload.Report], error) {
+func (s *server) fileReport(ctx context.Context, in *uploadKeyInput) (*reply[upload.Report], error) {
 	id, err := s.Postgres.LatestUpload(ctx, in.Retailer, in.Key)
 	if err != nil {
 		return nil, err
 	}
 	return ok(s.Postgres.Report(ctx, id))
+}
+
+// ownReport does not let on that another retailer's upload exists.
+func (s *server) ownReport(ctx context.Context, retailer string, id int64) (upload.Report, error) {
+	report, err := s.Postgres.Report(ctx, id)
+	if problem.NotFound.Is(err) || err == nil && report.Retailer != retailer {
+		return upload.Report{}, problem.NotFound.Errorf("retailer %q has no upload %d", retailer, id)
+	}
+	return report, err
+}
+
+func (s *server) rejectedRows(ctx context.Context, in *rejectsInput) (*sheetReply, error) {
+	if _, err := s.ownReport(ctx, in.Retailer, in.ID); err != nil {
+		return nil, err
+	}
+	sheet, err := s.Postgres.RejectedRows(ctx, in.ID, in.Offset, RejectsPageBytes)
+	return &sheetReply{ContentType: "text/csv; charset=utf-8", Body: sheet}, err
+}
+
+func (s *server) decideDelisting(decision upload.Decision) func(context.Context, *waitingUploadInput) (*reply[upload.Report], error) {
+	uploads := s.Uploads()
+	return func(ctx context.Context, in *waitingUploadInput) (*reply[upload.Report], error) {
+		if err := uploads.Decide(ctx, in.ID, decision); err != nil {
+			return nil, err
+		}
+		return ok(s.Postgres.Report(ctx, in.ID))
+	}
 }

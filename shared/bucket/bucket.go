@@ -43,7 +43,7 @@ func (b *Bucket) Create(ctx context.Context) error {
 	return err
 }
 
-// Download copies the very version that an event announced, or fails with upload.ErrGone.
+// Download copies the very version that an event announced, or fails with upload.ErrGone or ErrTooLarge.
 func (b *Bucket) Download(ctx context.Context, object upload.Object, to io.Writer) (int64, error) {
 	input := &s3.GetObjectInput{Bucket: &b.Name, Key: &object.Key}
 	if object.VersionID != "" {
@@ -59,6 +59,9 @@ func (b *Bucket) Download(ctx context.Context, object upload.Object, to io.Write
 	defer output.Body.Close()
 	if bare(output.ETag) != object.ETag {
 		return 0, upload.ErrGone
+	}
+	if aws.ToInt64(output.ContentLength) > upload.MaxFileBytes {
+		return 0, upload.ErrTooLarge
 	}
 	return io.Copy(to, output.Body)
 }
@@ -97,16 +100,29 @@ func bare(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }
 
 // Put writes a small object.
 func (b *Bucket) Put(ctx context.Context, key, contentType string, body []byte) error {
-	_, err := b.Client.PutObject(ctx, &s3.PutObjectInput{Bucket: &b.Name, Key: &key, ContentType: &contentType, Body: bytes.NewReader(body)})
+	return b.PutFile(ctx, key, contentType, bytes.NewReader(body))
+}
+
+// PutFile writes an object of up to upload.MaxFileBytes.
+func (b *Bucket) PutFile(ctx context.Context, key, contentType string, body io.ReadSeeker) error {
+	_, err := b.Client.PutObject(ctx, &s3.PutObjectInput{Bucket: &b.Name, Key: &key, ContentType: &contentType, Body: body})
 	if err != nil {
 		return fmt.Errorf("write %s: %w", key, err)
 	}
 	return nil
 }
 
-// UploadURL returns an address at which its holder can, for an hour, PUT one key.
+// Delete removes an object, if it is there.
+func (b *Bucket) Delete(ctx context.Context, key string) error {
+	if _, err := b.Client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.Name, Key: &key}); err != nil {
+		return fmt.Errorf("remove %s: %w", key, err)
+	}
+	return nil
+}
+
+// UploadURL returns an address at which its holder can, for 15 minutes, start to PUT one key.
 func (b *Bucket) UploadURL(ctx context.Context, key string) (string, error) {
-	request, err := s3.NewPresignClient(b.Client).PresignPutObject(ctx, &s3.PutObjectInput{Bucket: &b.Name, Key: &key}, s3.WithPresignExpires(time.Hour))
+	request, err := s3.NewPresignClient(b.Client).PresignPutObject(ctx, &s3.PutObjectInput{Bucket: &b.Name, Key: &key}, s3.WithPresignExpires(15*time.Minute))
 	if err != nil {
 		return "", err
 	}

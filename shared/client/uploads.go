@@ -18,6 +18,9 @@ func RetailerPath(id string) string { return "/retailers/" + url.PathEscape(id) 
 
 // Upload sends a feed file straight to S3, and returns its key there.
 func (c Client) Upload(ctx context.Context, request api.NewUpload, content io.Reader, size int64) (key string, err error) {
+	if size > upload.MaxFileBytes {
+		return "", upload.ErrTooLarge
+	}
 	slot, err := Call[api.UploadSlot](ctx, c, "POST "+RetailerPath(request.Retailer)+"/uploads", request)
 	if err != nil {
 		return "", err
@@ -42,13 +45,41 @@ func (c Client) Upload(ctx context.Context, request api.NewUpload, content io.Re
 	return slot.Key, nil
 }
 
-// Await returns an upload's final report, showing watch each one before it. It outlasts a minute of
-// failures, such as a restart of the server.
+// UploadPath is the route of an upload's report.
+func UploadPath(retailer string, id int64) string {
+	return fmt.Sprintf("%s/uploads/%d", RetailerPath(retailer), id)
+}
+
+// RejectedRows copies an upload's sheet of rejected rows.
+func (c Client) RejectedRows(ctx context.Context, retailer string, id int64, to io.Writer) error {
+	for offset := 0; ; offset += api.RejectsPageBytes {
+		page, err := c.Open(ctx, fmt.Sprintf("GET %s/rejected.csv?offset=%d", UploadPath(retailer, id), offset), nil)
+		if err != nil {
+			return err
+		}
+		size, err := io.Copy(to, page)
+		if err = errors.Join(err, page.Close()); err != nil || size < api.RejectsPageBytes {
+			return err
+		}
+	}
+}
+
+// Await returns the final report on a file, showing watch each one before it.
 func (c Client) Await(ctx context.Context, key string, watch func(upload.Report)) (upload.Report, error) {
 	shop, _ := upload.Object{Key: key}.Retailer()
+	return c.await(ctx, RetailerPath(shop)+"/uploads/report?key="+url.QueryEscape(key), watch)
+}
+
+// AwaitUpload returns the final report on an upload that has begun.
+func (c Client) AwaitUpload(ctx context.Context, retailer string, id int64) (upload.Report, error) {
+	return c.await(ctx, UploadPath(retailer, id), func(upload.Report) {})
+}
+
+// await outlasts a minute of failures, such as a restart of the server.
+func (c Client) await(ctx context.Context, path string, watch func(upload.Report)) (upload.Report, error) {
 	answeredAt := time.Now()
 	for pause := 20 * time.Millisecond; ; pause = min(pause*5/4, 500*time.Millisecond) {
-		report, err := Call[upload.Report](ctx, c, "GET "+RetailerPath(shop)+"/uploads/report?key="+url.QueryEscape(key), nil)
+		report, err := Call[upload.Report](ctx, c, "GET "+path, nil)
 		switch {
 		case err == nil && report.Final():
 			return report, nil

@@ -15,11 +15,11 @@ func (tx *Tx) LockUploads(ctx context.Context, ids []int64) (map[int64]*upload.P
 		return uploads, nil
 	}
 	rows, _ := tx.Query(ctx, `
-		SELECT upload_id, accounted, new, changed, unchanged, held, rejected FROM upload_progress
+		SELECT upload_id, accounted, new, changed, unchanged, held, rejected, delisted FROM upload_progress
 		WHERE upload_id = ANY($1) ORDER BY upload_id FOR UPDATE`, ids)
 	var id int64
 	var p upload.Progress
-	_, err := pgx.ForEachRow(rows, []any{&id, (*[]int64)(&p.Accounted), &p.New, &p.Changed, &p.Unchanged, &p.Held, &p.Rejected}, func() error {
+	_, err := pgx.ForEachRow(rows, []any{&id, (*[]int64)(&p.Accounted), &p.New, &p.Changed, &p.Unchanged, &p.Held, &p.Rejected, &p.Delisted}, func() error {
 		uploads[id] = new(p)
 		return nil
 	})
@@ -28,15 +28,15 @@ func (tx *Tx) LockUploads(ctx context.Context, ids []int64) (map[int64]*upload.P
 
 // SaveUploads implements pipeline.Tx.
 func (tx *Tx) SaveUploads(ctx context.Context, uploads map[int64]*upload.Progress) error {
-	for id, p := range uploads {
-		if _, err := tx.Exec(ctx, `
-			UPDATE upload_progress SET accounted = $2, new = $3, changed = $4, unchanged = $5, held = $6, rejected = $7
-			WHERE upload_id = $1`, id, []int64(p.Accounted), p.New, p.Changed, p.Unchanged, p.Held, p.Rejected); err != nil {
-			return err
-		}
-		if err := saveProblems(ctx, tx, id, p.Problems); err != nil {
-			return err
-		}
+	if len(uploads) == 0 {
+		return nil
 	}
-	return nil
+	var batch pgx.Batch
+	for id, p := range uploads {
+		batch.Queue(`
+			UPDATE upload_progress SET accounted = $2, new = $3, changed = $4, unchanged = $5, held = $6, rejected = $7, delisted = $8, counted_at = now()
+			WHERE upload_id = $1`, id, []int64(p.Accounted), p.New, p.Changed, p.Unchanged, p.Held, p.Rejected, p.Delisted)
+		queueProblems(&batch, id, p.Problems, p.Rejects)
+	}
+	return tx.SendBatch(ctx, &batch).Close()
 }

@@ -2,96 +2,110 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"lowtide/shared/offer"
 	"lowtide/shared/upload"
 )
 
-// OpenUpload implements upload.Store. An upload in the same second as an earlier one gets a later time.
-func (db *DB) OpenUpload(ctx context.Context, retailer string, object upload.Object, at time.Time) (upload.Upload, error) {
-	u := upload.Upload{Retailer: retailer}
-	err := db.inTx(ctx, func(tx *Tx) error {
-		if _, err := tx.Exec(ctx, `
-			WITH opened AS (
-				INSERT INTO uploads (retailer_id, key, sequencer, uploaded_at)
-				SELECT $1, $2, $3, greatest($4, max(uploaded_at) + interval '1 millisecond') FROM uploads
-				WHERE retailer_id = $1 AND uploaded_at >= $4 AND uploaded_at < $5::timestamptz + interval '1.1 seconds'
-				ON CONFLICT (key, sequencer) DO NOTHING RETURNING id)
-			INSERT INTO upload_progress (upload_id) SELECT id FROM opened`,
-			retailer, object.Key, object.Sequencer, at, object.At); err != nil {
-			return err
-		}
-		return tx.QueryRow(ctx, `SELECT id, uploaded_at, state, read, published FROM uploads WHERE key = $1 AND sequencer = $2`,
-			object.Key, object.Sequencer).Scan(&u.ID, &u.At, &u.State, &u.Read, &u.Published)
-	})
+const (
+	uploadsWithProgress = ` uploads u JOIN upload_progress p ON p.upload_id = u.id `
+	// Accounted ranges start at 0 and have no gap once the pipeline has caught up.
+	isAccounted = ` (u.state IN ('applying', 'delisting') AND
+		CASE WHEN p.accounted[1] = 0 THEN p.accounted[2] ELSE 0 END >= u.published + u.delisting) `
+	selectUploads = `SELECT u.id, retailer_id, key, version_id, etag, uploaded_at, state, terms, read, published, unnamed,
+		reject_bytes, missing,` + isAccounted + `FROM` + uploadsWithProgress
+	// S3 gives times in whole seconds, and its events and listings can differ by one.
+	clockSlack = ` interval '2 seconds' `
+)
+
+func scanUpload(row pgx.CollectableRow) (u upload.Upload, err error) {
+	err = row.Scan(&u.ID, &u.Retailer, &u.Object.Key, &u.Object.VersionID, &u.Object.ETag, &u.At, &u.State, &u.Terms,
+		&u.Read, &u.Published, &u.Unnamed, &u.RejectBytes, &u.Missing, &u.Accounted)
 	return u, err
 }
 
+// Upload implements upload.Store.
+func (db *DB) Upload(ctx context.Context, id int64) (upload.Upload, error) {
+	rows, _ := db.pool.Query(ctx, selectUploads+`WHERE u.id = $1`, id)
+	found, err := pgx.CollectOneRow(rows, scanUpload)
+	return found, orNotFound(err, "there is no upload %d", id)
+}
+
+// AccountedUploads implements upload.Store.
+func (db *DB) AccountedUploads(ctx context.Context, among []int64) ([]upload.Upload, error) {
+	return collect(ctx, db.pool, scanUpload, selectUploads+`WHERE u.id = ANY($1) AND`+isAccounted+`ORDER BY uploaded_at`, among)
+}
+
+// OpenUpload implements upload.Store. A file that both an event and a sweep bring is one upload,
+// and an upload in the same second as an earlier one gets a later time.
+func (db *DB) OpenUpload(ctx context.Context, retailer string, object upload.Object, at time.Time) (id int64, err error) {
+	err = db.oneAtATime(ctx, "uploads "+retailer, func(tx pgx.Tx) error {
+		err := tx.QueryRow(ctx, `
+			SELECT id FROM uploads WHERE key = $1 AND CASE
+				WHEN $2 = '' THEN etag = $3 AND uploaded_at >= $4::timestamptz -`+clockSlack+`
+				WHEN sequencer = '' THEN etag = $3 AND $4 BETWEEN uploaded_at -`+clockSlack+`AND opened_at
+				ELSE sequencer = $2 END
+			ORDER BY uploaded_at DESC LIMIT 1`, object.Key, object.Sequencer, object.ETag, object.At).Scan(&id)
+		if !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
+		return tx.QueryRow(ctx, `
+			WITH opened AS (
+				INSERT INTO uploads (retailer_id, feed, key, sequencer, version_id, etag, revive_at, uploaded_at)
+				SELECT $1, $2, $3, $4, $5, $6, now() + $7::interval, greatest($8, max(uploaded_at) + interval '1 millisecond') FROM uploads
+				WHERE retailer_id = $1 AND uploaded_at >= $8 AND uploaded_at < $9::timestamptz + interval '1.1 seconds'
+				RETURNING id)
+			INSERT INTO upload_progress (upload_id) SELECT id FROM opened RETURNING upload_id`,
+			retailer, object.Feed(), object.Key, object.Sequencer, object.VersionID, object.ETag, upload.Patience, at, object.At).Scan(&id)
+	})
+	return id, err
+}
+
+// oneAtATime commits what work does, after any other transaction of that name has ended.
+func (db *DB) oneAtATime(ctx context.Context, name string, work func(pgx.Tx) error) error {
+	return pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+}
+
+// ifUpdated runs a statement and, if that changed a row, the rest of its transaction.
+func (db *DB) ifUpdated(ctx context.Context, rest *pgx.Batch, sql string, args ...any) (updated bool, err error) {
+	err = pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
+		tag, err := tx.Exec(ctx, sql, args...)
+		if updated = tag.RowsAffected() > 0; !updated {
+			return err
+		}
+		return tx.SendBatch(ctx, rest).Close()
+	})
+	return updated && err == nil, err
+}
+
 // StartUpload implements upload.Store.
-func (db *DB) StartUpload(ctx context.Context, id, rows int64) error {
-	_, err := db.pool.Exec(ctx, `UPDATE uploads SET rows = $2 WHERE id = $1`, id, rows)
+func (db *DB) StartUpload(ctx context.Context, id int64, terms upload.Terms, notes upload.Tally) error {
+	var rest pgx.Batch
+	queueProblems(&rest, id, notes, upload.Rejects{})
+	_, err := db.ifUpdated(ctx, &rest, `UPDATE uploads SET terms = $2, rows = $3, is_full = $4 WHERE id = $1 AND terms IS NULL`,
+		id, terms, terms.Rows, terms.Full)
 	return err
 }
 
-// SaveCheckpoint implements upload.Store. Of two runs on one upload, the one behind moves nothing back.
-func (db *DB) SaveCheckpoint(ctx context.Context, u upload.Upload, problems []upload.Problem) error {
-	if err := saveProblems(ctx, db.pool, u.ID, problems); err != nil {
-		return err
+// SaveStretch implements upload.Store.
+func (db *DB) SaveStretch(ctx context.Context, u upload.Upload, stretch *upload.Stretch) (bool, error) {
+	var rest pgx.Batch
+	queueProblems(&rest, u.ID, stretch.Problems, stretch.Rejects)
+	queueSales(&rest, u.ID, stretch.Sales)
+	if u.Terms.Tracked {
+		queueRoll(&rest, u.ID, stretch.From, stretch.Roll)
 	}
-	_, err := db.pool.Exec(ctx, `
-		UPDATE uploads SET state = $2, read = $3, published = $4 WHERE id = $1 AND state = 'reading' AND read <= $3`,
-		u.ID, u.State, u.Read, u.Published)
-	return err
-}
-
-func saveProblems(ctx context.Context, q querier, id int64, problems []upload.Problem) error {
-	if len(problems) == 0 {
-		return nil
-	}
-	_, err := q.Exec(ctx, `
-		INSERT INTO upload_problems (upload_id, row, code, message)
-		SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[]) ON CONFLICT DO NOTHING`, id,
-		column(problems, func(p upload.Problem) int { return p.Row }),
-		column(problems, func(p upload.Problem) string { return p.Code }),
-		column(problems, func(p upload.Problem) string { return p.Message }))
-	return err
-}
-
-// CompleteUploads implements upload.Store.
-func (db *DB) CompleteUploads(ctx context.Context, among []int64) ([]int64, error) {
-	return collect(ctx, db.pool, pgx.RowTo[int64], `
-		SELECT id FROM uploads JOIN upload_progress ON upload_id = id
-		WHERE state = 'applying' AND new + changed + unchanged + held + rejected >= published
-			AND ($1::bigint[] IS NULL OR id = ANY($1))`, among)
-}
-
-// CloseUpload implements upload.Store.
-func (db *DB) CloseUpload(ctx context.Context, id int64, state upload.State, refusal *offer.Fault) error {
-	_, err := db.pool.Exec(ctx, `UPDATE uploads SET state = $2, refusal = $3 WHERE id = $1`, id, state, refusal)
-	return err
-}
-
-// Report implements upload.Store.
-func (db *DB) Report(ctx context.Context, id int64) (upload.Report, error) {
-	r := upload.Report{ID: id}
-	err := db.pool.QueryRow(ctx, `
-		SELECT retailer_id, key, uploaded_at, state, refusal, rows, new, changed, unchanged, held, rejected + read - published
-		FROM uploads JOIN upload_progress ON upload_id = id WHERE id = $1`, id).
-		Scan(&r.Retailer, &r.Key, &r.UploadedAt, &r.State, &r.Refusal, &r.Rows, &r.New, &r.Changed, &r.Unchanged, &r.Held, &r.Rejected)
-	if err != nil {
-		return r, orNotFound(err, "there is no upload %d", id)
-	}
-	r.UploadedAt = r.UploadedAt.UTC()
-	r.Problems, err = collect(ctx, db.pool, pgx.RowToStructByPos[upload.Problem],
-		`SELECT row, code, message FROM upload_problems WHERE upload_id = $1 ORDER BY row LIMIT $2`, id, upload.MaxReportedProblems)
-	return r, err
-}
-
-// LatestUpload returns the ID of the newest upload that a key has had.
-func (db *DB) LatestUpload(ctx context.Context, retailer, key string) (id int64, err error) {
-	err = db.pool.QueryRow(ctx, `SELECT id FROM uploads WHERE key = $1 AND retailer_id = $2 ORDER BY uploaded_at DESC LIMIT 1`, key, retailer).Scan(&id)
-	return id, orNotFound(err, "no upload has been seen at %q", key)
+	return db.ifUpdated(ctx, &rest, `
+		UPDATE uploads SET state = $3, read = $4, published = $5, unnamed = $6, reject_bytes = $7,
+			sent_at = CASE WHEN $3 <> 'reading' THEN now() END, revive_at = now() + $8::interval, revivals = 0
+		WHERE id = $1 AND state = 'reading' AND read = $2`,
+		u.ID, stretch.From, u.State, u.Read, u.Published, u.Unnamed, u.RejectBytes, upload.Patience)
 }

@@ -1,8 +1,11 @@
 package stores
 
-import "lowtide/shared/upload"
+import (
+	"lowtide/shared/egress"
+	"lowtide/shared/upload"
+)
 
 // Uploads reads feed files and reports on them.
 func (s *Stores) Uploads() *upload.Service {
-	return &upload.Service{Store: s.Postgres, Files: s.Bucket, Topic: s.Kafka}
+	return &upload.Service{Store: s.Postgres, Files: s.Bucket, Topic: s.Kafka, Web: egress.Client(s.Settings.AllowNetworks)}
 }

@@ -9,12 +9,17 @@ import (
 	"lowtide/shared/offer"
 )
 
+// noRow is the row number of what concerns a whole file, or a listing that the file lacks.
+const noRow = 0
+
 // Progress is the pipeline's account of an upload. It commits with the rows that it counts.
 type Progress struct {
 	Accounted Ranges
 	Counts
-	// Problems are the ones found in this batch.
-	Problems []Problem
+	Delisted int64
+	// Problems and Rejects are the ones found in this batch.
+	Problems Tally
+	Rejects  Rejects
 }
 
 // Counts say what became of rows.
@@ -30,7 +35,13 @@ type Counts struct {
 func (c Counts) Total() int64 { return c.New + c.Changed + c.Unchanged + c.Held + c.Rejected }
 
 // Count records what a row did to its listing.
-func (p *Progress) Count(_ *observation.Observation, outcome listing.Outcome) {
+func (p *Progress) Count(row *observation.Observation, outcome listing.Outcome) {
+	if row.Upload.Row == noRow {
+		if outcome != listing.Unchanged {
+			p.Delisted++
+		}
+		return
+	}
 	switch outcome {
 	case listing.Added:
 		p.New++
@@ -45,8 +56,11 @@ func (p *Progress) Count(_ *observation.Observation, outcome listing.Outcome) {
 
 // Reject records a row that could not be applied.
 func (p *Progress) Reject(row *observation.Observation, fault *offer.Fault) {
-	p.Rejected++
-	p.Problems = append(p.Problems, Problem{Row: row.Upload.Row, Fault: *fault})
+	problem := Problem{Row: row.Upload.Row, Fault: *fault, Warning: row.Upload.Row == noRow}
+	if p.Problems.Add(problem); !problem.Warning {
+		p.Rejected++
+		p.Rejects.Add(problem, nil)
+	}
 }
 
 // Ranges is a set of indexes, as the rising bounds of its runs: from, up to, from, up to.

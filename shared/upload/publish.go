@@ -2,29 +2,37 @@ package upload
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"strconv"
+	"time"
 
 	"lowtide/shared/feed"
 	"lowtide/shared/observation"
 	"lowtide/shared/offer"
 )
 
-const rowsPerCheckpoint = 5000
+const (
+	rowsPerStretch = 5000
+	// handoverTime is how long before its time limit a run leaves the rest of a file to another.
+	handoverTime = time.Minute
+)
+
+// Stretch is what the rows between two checkpoints leave in the store.
+type Stretch struct {
+	// From is the number of rows before it.
+	From     int64
+	Problems Tally
+	Rejects  Rejects
+	Roll     Roll
+	Sales    Sales
+
+	observations []observation.Observation
+}
 
 // publish sends on the rows after the upload's checkpoint. A row has the same ID and time on every run.
 func (s *Service) publish(ctx context.Context, upload Upload, rows iter.Seq2[*feed.Row, error]) error {
-	var observations []observation.Observation
-	var problems []Problem
-	flush := func() error {
-		if err := s.Topic.PublishObservations(ctx, observations); err != nil {
-			return err
-		}
-		err := s.Store.SaveCheckpoint(ctx, upload, problems)
-		observations, problems = observations[:0], problems[:0]
-		return err
-	}
-	skip := upload.Read
+	stretch, skip := &Stretch{From: upload.Read}, upload.Read
 	for row, err := range rows {
 		if err != nil {
 			return err
@@ -32,29 +40,84 @@ func (s *Service) publish(ctx context.Context, upload Upload, rows iter.Seq2[*fe
 		if skip--; skip >= 0 {
 			continue
 		}
-		if row.Rejected != nil {
-			problems = append(problems, Problem{Row: row.Number, Fault: *row.Rejected})
-		} else {
-			observations = append(observations, upload.observe(row))
-			upload.Published++
+		upload.take(row, stretch)
+		if upload.Read == upload.Terms.Rows {
+			upload.State = Applying
+		} else if upload.Read%rowsPerStretch != 0 {
+			continue
 		}
-		if upload.Read++; upload.Read%rowsPerCheckpoint == 0 {
-			if err := flush(); err != nil {
-				return err
-			}
+		if err := s.Topic.PublishObservations(ctx, stretch.observations); err != nil {
+			return err
 		}
+		if saved, err := s.Store.SaveStretch(ctx, upload, stretch); !saved || upload.State != Reading {
+			return err
+		}
+		if deadline, limited := ctx.Deadline(); limited && time.Until(deadline) < handoverTime {
+			return s.send(ctx, resumeErrand, upload.ID)
+		}
+		*stretch = Stretch{From: upload.Read, observations: stretch.observations[:0]}
 	}
-	upload.State = Applying
-	return flush()
+	return ctx.Err()
+}
+
+func (u *Upload) take(row *feed.Row, stretch *Stretch) {
+	u.Read++
+	for problem := range Problems(row) {
+		stretch.Problems.Add(problem)
+	}
+	if u.Terms.Tracked && !stretch.Roll.add(row) {
+		u.Unnamed++
+	}
+	if row.Rejected == nil {
+		stretch.observations = append(stretch.observations, u.observe(row))
+		stretch.Sales.add(&row.Item)
+		u.Published++
+	} else if u.RejectBytes < MaxRejectBytes {
+		u.RejectBytes += stretch.Rejects.AddRow(row, u.RejectBytes == 0)
+	}
 }
 
 func (u *Upload) observe(row *feed.Row) observation.Observation {
 	return observation.Observation{
 		Item:     row.Item,
-		EventID:  "upload-" + strconv.FormatInt(u.ID, 10) + "-" + strconv.Itoa(row.Number),
+		EventID:  u.eventID(strconv.Itoa(row.Number)),
 		Retailer: u.Retailer,
 		At:       u.At,
 		Source:   offer.Feed,
 		Upload:   observation.UploadRow{ID: u.ID, Row: row.Number, Index: u.Published},
 	}
+}
+
+func (u *Upload) eventID(part string) string {
+	return "upload-" + strconv.FormatInt(u.ID, 10) + "-" + part
+}
+
+// resend publishes a file's rows again, in case Kafka lost some. The pipeline skips those that it has had.
+func (s *Service) resend(ctx context.Context, upload Upload) error {
+	file, size, err := s.download(ctx, upload.Object)
+	if errors.Is(err, ErrGone) {
+		return s.Store.NoteSent(ctx, upload)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	var batch []observation.Observation
+	total := upload.Published
+	upload.Published = 0
+	for row, err := range feed.Read(file, size, upload.options()) {
+		if err != nil {
+			return err
+		}
+		if row.Rejected != nil {
+			continue
+		}
+		batch = append(batch, upload.observe(row))
+		if upload.Published++; len(batch) == rowsPerStretch || upload.Published == total {
+			if err := s.Topic.PublishObservations(ctx, batch); err != nil {
+				return err
+			}
+			batch = batch[:0]
+		}
+	}
+	return s.Store.NoteSent(ctx, upload)
 }

@@ -2,81 +2,61 @@
 package upload
 
 import (
-	"crypto/rand"
-	"regexp"
-	"strings"
 	"time"
 
-	"lowtide/shared/offer"
+	"lowtide/shared/feed"
+	"lowtide/shared/retailer"
 )
-
-// The bucket's two prefixes. Each has a folder for every retailer.
-const (
-	Incoming = "incoming/"
-	Reports  = "reports/"
-)
-
-// Object is one version of a file in the bucket, as S3 announced it.
-type Object struct {
-	Key string
-	// Sequencer tells apart the uploads that one key has had, even of the same bytes.
-	Sequencer string
-	VersionID string
-	ETag      string
-	// At is the event's time, which S3 gives in whole seconds.
-	At time.Time
-}
-
-// Retailer returns whose folder the object is in, or false if it is not a feed file.
-func (o Object) Retailer() (string, bool) {
-	path, incoming := strings.CutPrefix(o.Key, Incoming)
-	id, name, _ := strings.Cut(path, "/")
-	return id, incoming && id != "" && name != "" && !strings.HasSuffix(name, "/")
-}
-
-// Time refines the event's whole second with the moment at which it is first handled.
-func (o Object) Time(now time.Time) time.Time {
-	delay := min(max(now.Sub(o.At), 0), 999*time.Millisecond)
-	return o.At.Add(delay).Truncate(time.Millisecond)
-}
-
-var unsafeInKey = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
-
-// NewKey returns a key that no other upload has had, for a file of some name.
-func NewKey(retailer, filename string, now time.Time) string {
-	name := unsafeInKey.ReplaceAllString(filename, "_")
-	return Incoming + retailer + "/" + now.UTC().Format("20060102T150405Z-") + rand.Text()[:6] + "-" + name[:min(len(name), 100)]
-}
 
 // State is how far an upload has come.
 type State string
 
-// The states. Done and Refused are final.
+// The states, in order. Waiting leads back to Delisting once the operator has decided.
 const (
-	Reading  State = "reading"
-	Applying State = "applying"
-	Done     State = "done"
-	Refused  State = "refused"
+	Reading   State = "reading"
+	Applying  State = "applying"
+	Delisting State = "delisting"
+	Waiting   State = "waiting"
+	Done      State = "done"
+	Refused   State = "refused"
 )
 
 // Upload is one file from a retailer.
 type Upload struct {
 	ID       int64
 	Retailer string
+	Object   Object
 	// At is the time of all its observations. No two of a retailer's uploads share one.
 	At    time.Time
 	State State
+	// Terms is nil until the file has passed its check.
+	Terms *Terms
 	Checkpoint
+	// Missing is set once a full upload has been compared with those before it.
+	Missing *Missing
+	// Accounted says that the pipeline has dealt with all that it is to be sent.
+	Accounted bool
+}
+
+// Terms are how a file is read. They are fixed at the start, so that every run reads the same rows.
+type Terms struct {
+	Shop    retailer.Retailer
+	Mapping feed.Mapping
+	Rows    int64
+	// Tracked says that the feed is a full one, which answers for what it supplies.
+	// Full says that so is this file, which can instead declare that it holds only changes.
+	Tracked, Full bool
+}
+
+func (u *Upload) options() feed.Options {
+	return feed.Options{Retailer: u.Terms.Shop, Mapping: u.Terms.Mapping, Now: u.At}
 }
 
 // Checkpoint is how much of a file has been sent on, so that a run that was cut short can resume.
 type Checkpoint struct {
-	// Read counts rows, and Published those of them that went to the pipeline.
-	Read, Published int64
-}
-
-// Problem is what was wrong with a row.
-type Problem struct {
-	Row int `json:"row"`
-	offer.Fault
+	// Read counts rows, Published those that went to the pipeline, and Unnamed the rejected
+	// ones that could be about any listing.
+	Read, Published, Unnamed int64
+	// RejectBytes is the size so far of the sheet of rejected rows.
+	RejectBytes int64
 }
