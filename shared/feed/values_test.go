@@ -41,7 +41,11 @@ func TestPrices(t *testing.T) {
 		"5||schema.org/InStock": "5.00 in_stock",
 		"5||Pre-order":          "5.00 preorder",
 		"5||12":                 "5.00 in_stock",
-		"5||2-3 days":           "5.00 ?unknown_availability",
+		"5||2-3 days":           "5.00 in_stock",
+		"5||Ships within 48h":   "5.00 in_stock",
+		"5||4 bis 6 Wochen":     "5.00 backorder",
+		"5||not yet available":  "5.00 out_of_stock",
+		"5||ask the warehouse":  "5.00 out_of_stock ?unknown_availability",
 	})
 	assert.EqualValues(t, "USD", read(t, "sku,price\na,5 USD\n", in("CA", "CAD", "USD"))[0].Item.Currency)
 }
@@ -166,4 +170,12 @@ func TestMapping(t *testing.T) {
 	for _, wrong := range []feed.Mapping{{"cost": "a"}, {"price": " "}, {"price": "a", "sku": "A"}, {"attribute:": "a"}} {
 		assert.Error(t, wrong.Validate(), fmt.Sprint(wrong))
 	}
+}
+
+func TestAConditionThatIsNotKnownIsNotTakenForNew(t *testing.T) {
+	rows := read(t, "sku,price,condition\na,5,ex-display\nb,5,nearly new\nc,5,Brand new\n", in("US", "USD"))
+	assert.EqualValues(t, "used", rows[0].Item.Condition)
+	assert.Equal(t, "unknown_condition", rows[0].Warnings[0].Code)
+	assert.EqualValues(t, "used", rows[1].Item.Condition)
+	assert.EqualValues(t, "new", rows[2].Item.Condition)
 }

@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,20 +19,20 @@ type meaning[T any] struct {
 var (
 	availabilities = []meaning[offer.Availability]{
 		{offer.Preorder, "", "preorder presale comingsoon vorbestell precommande preventa preordin предзаказ 予約"},
-		{offer.Backorder, "notify", "backorder availablefororder availabletoorder madetoorder onorder specialorder availablesoon availablefrom backsoon nachbestell surcommande naobjednavku подзаказ 取り寄せ"},
+		{offer.Backorder, "notify", "backorder availablefororder availabletoorder madetoorder onorder specialorder availablesoon availablefrom availableagain instocksoon backsoon nachbestell surcommande naobjednavku подзаказ 取り寄せ"},
 		{offer.QuoteOnly, "", "quoteonly"},
 		{offer.OutOfStock, "no n false f nein non nee ne nie нет out oos sold pending inactive なし 無 falsch faux",
-			`outofstock soldout nostock notin nonein noneavail notavail unavail nolonger discontinued markassold ausverkauft vergriffen nicht rupture epuise indisponi
+			`outofstock soldout nostock notin nonein noneavail notavail notyetavail notcurrently unavail nolonger discontinued markassold ausverkauft vergriffen nicht rupture epuise indisponi
 			nondisponi nodisponi pasdisponi pasenstock horsstock agotado sinstock esaurito esgotado uitverkocht niet niedostep brak vyprodano neni nedostup нетв
 			在庫なし 在庫切れ 売り切れ 品切れ`},
-		{offer.InStock, "yes y true t ja oui si sim ano tak да in あり 有 wahr vrai",
+		{offer.InStock, "yes y true t ja oui si sim ano tak да in あり 有 wahr vrai active sofort immediate immediately",
 			`instock available limited lowstock onlineonly lieferbar verfugbar auflager lagernd vorratig enstock disponi opvoorraad leverbaar dostepn
 			skladem skladom вналичии 在庫あり`},
 	}
 	conditions = []meaning[offer.Condition]{
 		{offer.Refurbished, "", "refurb grade renewed remanufactured recondition generaluberholt reacondicionado ricondizionato repasovan"},
 		{offer.New, "unused neverused", ""},
-		{offer.Used, "good verygood fair acceptable excellent бу bazar", `used preowned secondhand likenew asnew openbox damaged gebraucht wieneu neuwertig bware
+		{offer.Used, "good verygood fair acceptable excellent бу bazar", `used preowned secondhand likenew asnew nearlynew almostnew notnew newother withdefect openbox damaged gebraucht wieneu neuwertig bware
 			occasion commeneuf usado usato gebruikt tweedehands uzywan pouzit rozbalen reduction showcase 中古`},
 		{offer.New, "neu neuware neuf nuevo nuovo novo nieuw nowy nove novy ny новыи 新品", "new"},
 	}
@@ -39,25 +41,29 @@ var (
 // glossary remembers what each text meant, as a file repeats a handful of them.
 type glossary[T ~string] map[string]T
 
-func (g glossary[T]) lookUp(text string, meanings []meaning[T]) T {
+func (g glossary[T]) lookUp(text string, read func(string) T) T {
 	found, known := g[text]
 	if known || len(text) > longestName {
 		return found
 	}
-	word := key(text)
-	for _, meaning := range meanings {
-		if strings.Contains(" "+meaning.whole+" ", " "+word+" ") && word != "" || containsAny(word, splitNames(meaning.parts)) {
-			found = meaning.value
-			break
-		}
-	}
-	if len(g) < 10_000 {
+	if found = read(text); len(g) < 10_000 {
 		g[strings.Clone(text)] = found
 	}
 	return found
 }
 
-// readAvailability goes by the file's word for it, else by the number in stock.
+func meaningOf[T ~string](text string, meanings []meaning[T]) T {
+	word := key(text)
+	for _, meaning := range meanings {
+		if strings.Contains(" "+meaning.whole+" ", " "+word+" ") && word != "" || containsAny(word, splitNames(meaning.parts)) {
+			return meaning.value
+		}
+	}
+	return ""
+}
+
+// readAvailability goes by the file's word for it, else by the number in stock. A word that is not
+// known, here or as a condition, is given the meaning that keeps the offer from being the best.
 func (r *rowReader) readAvailability() offer.Availability {
 	text := r.entry.text(availability)
 	if isPlaceholder(text) {
@@ -72,11 +78,37 @@ func (r *rowReader) readAvailability() offer.Availability {
 		}
 		return offer.OutOfStock
 	}
-	found := r.availabilities.lookUp(text, availabilities)
-	if found == "" {
-		r.warn("unknown_availability", "the availability %.60q is not known and was ignored; write in_stock, out_of_stock, preorder or backorder", text)
+	if found := r.availabilities.lookUp(text, availabilityOf); found != "" {
+		return found
 	}
-	return found
+	r.warn("unknown_availability", "the availability %.60q is not known, so the product counts as out of stock; write in_stock, out_of_stock, preorder or backorder", text)
+	return offer.OutOfStock
+}
+
+func availabilityOf(text string) offer.Availability {
+	return cmp.Or(meaningOf(text, availabilities), byLeadTime(text))
+}
+
+// leadTime matches a whole text such as "2-3 days" or "Ships within 24h".
+var leadTime = regexp.MustCompile(`(?i)^(?:(?:usually|ships|dispatch(?:ed)?|delivery|lieferzeit|versandfertig|expédié|in|within|sous|en|ca)[.:]? )*` +
+	`(?:\d+ ?(?:-|–|to|bis|à) ?)?(\d+) ?(?:working |business )?(?:(h|hrs?|hours?|stunden|heures)|days?|(?:werk)?tagen?|jours?|días|giorni|(?:werk)?dagen|(weeks?|wochen?|semaines?))$`)
+
+// byLeadTime takes what is sent within a week to be in stock.
+func byLeadTime(text string) offer.Availability {
+	parts := leadTime.FindStringSubmatch(text)
+	if parts == nil {
+		return ""
+	}
+	week := 7
+	if parts[2] != "" {
+		week = 7 * 24
+	} else if parts[3] != "" {
+		week = 1
+	}
+	if count, _ := strconv.Atoi(parts[1]); count > week {
+		return offer.Backorder
+	}
+	return offer.InStock
 }
 
 // parseCount reads a number in stock, such as "12", "0,00", "-1", "10+" or "0 in stock".
@@ -94,9 +126,11 @@ func (r *rowReader) readCondition() offer.Condition {
 	if isPlaceholder(text) {
 		return ""
 	}
-	found := r.conditions.lookUp(text, conditions)
-	if found == "" {
-		r.warn("unknown_condition", "the condition %.60q is not known and was ignored; write new, used or refurbished", text)
+	if found := r.conditions.lookUp(text, conditionOf); found != "" {
+		return found
 	}
-	return found
+	r.warn("unknown_condition", "the condition %.60q is not known, so the product counts as used; write new, used or refurbished", text)
+	return offer.Used
 }
+
+func conditionOf(text string) offer.Condition { return meaningOf(text, conditions) }
