@@ -18,10 +18,10 @@ import (
 func networks(prefix string) []netip.Prefix { return []netip.Prefix{netip.MustParsePrefix(prefix)} }
 
 func TestOnlyPublicAddressesArePermitted(t *testing.T) {
-	for _, address := range strings.Fields("127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 :: ::1 fd00::1 fe80::1%eth0 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::") {
+	for address := range strings.FieldsSeq("127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 :: ::1 fd00::1 fe80::1%eth0 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::") {
 		assert.False(t, egress.Permits(netip.MustParseAddr(address), nil), address)
 	}
-	for _, address := range strings.Fields("93.184.215.14 ::ffff:93.184.215.14 2606:2800::1") {
+	for address := range strings.FieldsSeq("93.184.215.14 ::ffff:93.184.215.14 2606:2800::1") {
 		assert.True(t, egress.Permits(netip.MustParseAddr(address), nil), address)
 	}
 	assert.True(t, egress.Permits(netip.MustParseAddr("10.1.2.3"), networks("10.1.0.0/16")))
