@@ -55,6 +55,10 @@ Resources:
       Policies:
         - S3ReadPolicy: {BucketName: !Ref Bucket}
         - S3WritePolicy: {BucketName: !Ref Bucket}
+        - Statement: # A clean upload removes the rejected rows of the file that it replaces.
+            - Effect: Allow
+              Action: s3:DeleteObject
+              Resource: !Sub arn:${AWS::Partition}:s3:::${Bucket}/reports/*.rejected.csv
       Events:
         Upload:
           Type: EventBridgeRule
@@ -72,6 +76,9 @@ Resources:
     Properties:
       CodeUri: functions/feed-keeper/bootstrap
       Timeout: 130
+      Policies:
+        - S3ReadPolicy: {BucketName: !Ref Bucket}
+        - S3WritePolicy: {BucketName: !Ref Bucket}
       Events:
         EveryMinute:
           Type: ScheduleV2
@@ -89,6 +96,10 @@ Resources:
       MemorySize: 1769
       Policies:
         - S3WritePolicy: {BucketName: !Ref Bucket}
+        - Statement: # A clean upload removes the rejected rows of the file that it replaces.
+            - Effect: Allow
+              Action: s3:DeleteObject
+              Resource: !Sub arn:${AWS::Partition}:s3:::${Bucket}/reports/*.rejected.csv
       Events:
         RawPriceEvents:
           Type: MSK
@@ -181,8 +192,6 @@ Resources:
     Properties:
       CodeUri: functions/relay/bootstrap
       Timeout: 130
-      Policies:
-        - S3WritePolicy: {BucketName: !Ref Bucket}
       Events:
         EveryMinute:
           Type: ScheduleV2

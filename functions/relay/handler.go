@@ -2,7 +2,6 @@
 package relay
 
 import (
-	"context"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
@@ -13,9 +12,7 @@ import (
 
 // New returns the function's handler.
 func New(s *stores.Stores) lambda.Handler {
-	uploads := s.Uploads()
 	return trigger.Schedule(
 		trigger.Chore{Name: "send on changes", Every: time.Second, Do: s.Relay().CatchUp},
-		trigger.Chore{Name: "write reports", Every: 2 * time.Second, Do: func(ctx context.Context) error { return uploads.Finish(ctx, nil) }},
 	)
 }

@@ -39,6 +39,8 @@ func (s *Services) startS3(context.Context) error {
 	server := &http.Server{Handler: signedBy(keys, s.Folder.notePuts(gofakes3.New(backend).Server())), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listener) }()
 	s.onStop(func() { _ = server.Close() })
+	// The folder's own trigger loses no event, and a sweep would take files that are still being written.
+	s.Settings.SweepAfter = 0
 	s.Settings.S3Endpoint, s.Settings.S3AccessKey, s.Settings.S3SecretKey = "http://"+listen.address(), keys.AccessKeyID, keys.SecretAccessKey
 	return nil
 }
