@@ -42,9 +42,20 @@ func (tx *Tx) QueueHits(ctx context.Context, hits map[int64][]alert.Hit, pace al
 	return err
 }
 
-// ClaimMessages implements notify.Outbox.
-func (db *DB) ClaimMessages(ctx context.Context, kind alert.ChannelKind, skipHosts []string, limit int, lease time.Duration) ([]notify.Message, error) {
-	return collect(ctx, db.pool, func(row pgx.CollectableRow) (m notify.Message, err error) {
+// ClaimMessages implements notify.Outbox. The table goes from empty to full in one window, so the plan
+// must not depend on its statistics.
+func (db *DB) ClaimMessages(ctx context.Context, kind alert.ChannelKind, skipHosts []string, limit int, lease time.Duration) (claimed []notify.Message, err error) {
+	if err := db.inTx(ctx, func(tx *Tx) error {
+		claimed, err = tx.claimMessages(ctx, kind, skipHosts, limit, lease)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	return claimed, nil
+}
+
+func (tx *Tx) claimMessages(ctx context.Context, kind alert.ChannelKind, skipHosts []string, limit int, lease time.Duration) ([]notify.Message, error) {
+	return collect(ctx, tx, func(row pgx.CollectableRow) (m notify.Message, err error) {
 		c := &m.Channel
 		err = row.Scan(&m.ID, &m.Hits, &m.CreatedAt, &m.Attempts, &c.ID, &c.Kind, &c.Address, &c.Host, &c.Secret, &c.PublicKey,
 			&m.ShopperID, &m.Shopper.Email, &m.Shopper.UserID)

@@ -40,6 +40,7 @@ func seed(ctx context.Context, l *lab.Lab, alerts int) (*workload, error) {
 		`INSERT INTO alerts (shopper_id, listing_id, product_id, target_price, percent, days, include_used, rearm, state, kind, currency)
 		SELECT n % @shoppers + 1, product, product, @price::int * (6000 + (hashint8(-n::bigint - @alerts) & 2147483647) % 3500) / 10000, 0, 0, false, false, 'active', 'target', 'USD'
 		FROM generate_series(1, @alerts) n, LATERAL (SELECT (hashint4(n) & 2147483647) % @products + 1 AS product) p`,
+		`CREATE TABLE plain_notifications (alert_id bigint, shopper_id bigint, price bigint)`,
 		`VACUUM ANALYZE`,
 		`CHECKPOINT`,
 	} {
