@@ -36,6 +36,7 @@ CREATE TABLE uploads (
     is_full      boolean NOT NULL DEFAULT false,
     read         bigint NOT NULL DEFAULT 0,
     published    bigint NOT NULL DEFAULT 0,
+    confirmed    bigint NOT NULL DEFAULT 0,
     unnamed      bigint NOT NULL DEFAULT 0,
     reject_bytes bigint NOT NULL DEFAULT 0,
     missing      jsonb,
@@ -92,6 +93,14 @@ CREATE TABLE upload_rolls (
     PRIMARY KEY (upload_id, part)
 );
 ALTER TABLE upload_rolls ALTER marks SET STORAGE EXTERNAL;
+
+-- For each accepted row of a stretch, whether it was confirmed without the pipeline.
+CREATE TABLE upload_confirmations (
+    upload_id bigint NOT NULL,
+    part      bigint NOT NULL,
+    confirmed boolean[] NOT NULL,
+    PRIMARY KEY (upload_id, part)
+);
 
 CREATE TABLE upload_delistings (
     upload_id  bigint NOT NULL,

@@ -44,11 +44,13 @@ func (db *DB) UnseenObjects(ctx context.Context, objects []upload.Object) ([]upl
 	return column(places, func(place int) upload.Object { return objects[place] }), err
 }
 
-// PruneUploads drops the rejected rows of uploads that are a month old, and the scheduled prices
-// of those that have gone stale and been followed by a full upload.
+// PruneUploads drops rejected rows after a month, what only a reader needs once no run can be left,
+// and the scheduled prices of an upload that has gone stale and been followed by a full one.
 func (db *DB) PruneUploads(ctx context.Context) error {
 	_, err := db.pool.Exec(ctx, `
 		DELETE FROM upload_rejects r USING uploads u WHERE u.id = r.upload_id AND u.uploaded_at < now() - interval '30 days';
+		DELETE FROM upload_confirmations c USING uploads u
+		WHERE u.id = c.upload_id AND u.state NOT IN ('reading', 'applying') AND u.revive_at < now() - interval '1 hour';
 		DELETE FROM scheduled_prices s USING uploads u WHERE u.id = s.upload_id AND u.uploaded_at < now() - interval '3 days' AND EXISTS (
 			SELECT FROM uploads later WHERE later.retailer_id = u.retailer_id AND later.uploaded_at > u.uploaded_at
 				AND later.feed = u.feed AND later.is_full AND later.state = 'done')`)

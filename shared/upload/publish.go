@@ -32,22 +32,12 @@ type Stretch struct {
 
 // publish sends on the rows after the upload's checkpoint. A row has the same ID and time on every run.
 func (s *Service) publish(ctx context.Context, upload Upload, rows iter.Seq2[*feed.Row, error]) error {
-	stretch, skip := &Stretch{From: upload.Read}, upload.Read
-	for row, err := range rows {
+	for stretch, err := range s.sendStretches(ctx, &upload, rows) {
 		if err != nil {
 			return err
 		}
-		if skip--; skip >= 0 {
-			continue
-		}
-		upload.take(row, stretch)
 		if upload.Read == upload.Terms.Rows {
 			upload.State = Applying
-		} else if upload.Read%rowsPerStretch != 0 {
-			continue
-		}
-		if err := s.Topic.PublishObservations(ctx, stretch.observations); err != nil {
-			return err
 		}
 		if saved, err := s.Store.SaveStretch(ctx, upload, stretch); !saved || upload.State != Reading {
 			return err
@@ -55,9 +45,49 @@ func (s *Service) publish(ctx context.Context, upload Upload, rows iter.Seq2[*fe
 		if deadline, limited := ctx.Deadline(); limited && time.Until(deadline) < handoverTime {
 			return s.send(ctx, resumeErrand, upload.ID)
 		}
-		*stretch = Stretch{From: upload.Read, observations: stretch.observations[:0]}
 	}
-	return ctx.Err()
+	return nil
+}
+
+// resend publishes a file's rows again, in case Kafka lost some. The pipeline skips those that it has had.
+func (s *Service) resend(ctx context.Context, upload Upload) error {
+	file, size, err := s.download(ctx, upload.Object)
+	if errors.Is(err, ErrGone) {
+		return s.Store.NoteSent(ctx, upload)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	upload.Checkpoint = Checkpoint{}
+	for _, err := range s.sendStretches(ctx, &upload, feed.Read(file, size, upload.options())) {
+		if err != nil {
+			return err
+		}
+	}
+	return s.Store.NoteSent(ctx, upload)
+}
+
+// sendStretches moves the upload's checkpoint on, and yields each stretch once it is sent.
+func (s *Service) sendStretches(ctx context.Context, upload *Upload, rows iter.Seq2[*feed.Row, error]) iter.Seq2[*Stretch, error] {
+	return func(yield func(*Stretch, error) bool) {
+		stretch, skip := &Stretch{From: upload.Read}, upload.Read
+		for row, err := range rows {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if skip--; skip >= 0 {
+				continue
+			}
+			if upload.take(row, stretch); upload.Read%rowsPerStretch != 0 && upload.Read != upload.Terms.Rows {
+				continue
+			}
+			if !yield(stretch, s.sendStretch(ctx, upload, stretch)) {
+				return
+			}
+			*stretch = Stretch{From: upload.Read, observations: stretch.observations[:0]}
+		}
+	}
 }
 
 func (u *Upload) take(row *feed.Row, stretch *Stretch) {
@@ -71,7 +101,6 @@ func (u *Upload) take(row *feed.Row, stretch *Stretch) {
 	if row.Rejected == nil {
 		stretch.observations = append(stretch.observations, u.observe(row))
 		stretch.Sales.add(&row.Item)
-		u.Published++
 	} else if u.RejectBytes < MaxRejectBytes {
 		u.RejectBytes += stretch.Rejects.AddRow(row, u.RejectBytes == 0)
 	}
@@ -84,40 +113,10 @@ func (u *Upload) observe(row *feed.Row) observation.Observation {
 		Retailer: u.Retailer,
 		At:       u.At,
 		Source:   offer.Feed,
-		Upload:   observation.UploadRow{ID: u.ID, Row: row.Number, Index: u.Published},
+		Upload:   observation.UploadRow{ID: u.ID, Row: row.Number},
 	}
 }
 
 func (u *Upload) eventID(part string) string {
 	return "upload-" + strconv.FormatInt(u.ID, 10) + "-" + part
-}
-
-// resend publishes a file's rows again, in case Kafka lost some. The pipeline skips those that it has had.
-func (s *Service) resend(ctx context.Context, upload Upload) error {
-	file, size, err := s.download(ctx, upload.Object)
-	if errors.Is(err, ErrGone) {
-		return s.Store.NoteSent(ctx, upload)
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
-	var batch []observation.Observation
-	total := upload.Published
-	upload.Published = 0
-	for row, err := range feed.Read(file, size, upload.options()) {
-		if err != nil {
-			return err
-		}
-		if row.Rejected != nil {
-			continue
-		}
-		batch = append(batch, upload.observe(row))
-		if upload.Published++; len(batch) == rowsPerStretch || upload.Published == total {
-			if err := s.Topic.PublishObservations(ctx, batch); err != nil {
-				return err
-			}
-			batch = batch[:0]
-		}
-	}
-	return s.Store.NoteSent(ctx, upload)
 }

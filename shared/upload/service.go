@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"lowtide/shared/change"
 	"lowtide/shared/observation"
 	"lowtide/shared/offer"
 	"lowtide/shared/retailer"
@@ -18,6 +19,7 @@ type Service struct {
 	Topic interface {
 		PublishObservations(ctx context.Context, observations []observation.Observation) error
 	}
+	Relay change.Relay
 	// Web fetches the addresses that retailers supply.
 	Web *http.Client
 }
@@ -48,6 +50,9 @@ type readingStore interface {
 	OpenUpload(ctx context.Context, retailer string, object Object, at time.Time) (int64, error)
 	// StartUpload fixes an upload's terms, unless another run has.
 	StartUpload(ctx context.Context, id int64, terms Terms, notes Tally) error
+	// ConfirmRows, if told to try, commits those rows of a stretch that pass Confirms, and says which.
+	// Its first answer for a stretch stands, so that every run publishes the same rows.
+	ConfirmRows(ctx context.Context, upload Upload, from int64, rows []observation.Observation, try bool) ([]bool, []change.Entry, error)
 	// SaveStretch records the upload's state and checkpoint too. It reports false, and saves
 	// nothing, if another run has passed that point.
 	SaveStretch(ctx context.Context, upload Upload, stretch *Stretch) (bool, error)

@@ -133,3 +133,23 @@ func TestAStalledUploadIsTakenUpAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestUnchangedRowsOfALongFeedAreConfirmedAndCountedOnce(t *testing.T) {
+	t.Parallel()
+	shop, clients := shared.Shop(t, "US"), connect(t)
+	shop.Push(long() + "a,,LINK/a,10.00\n")
+	seenAt := shop.Offer(t, "a").ObservedAt
+	next := strings.NewReplacer("s100,,,5.00", "s100,,,5.50", "s200,,,5.00", "s200,Renamed,,5.00", "s7000,,,5.00", "s7000,,,50.00").Replace(long())
+	event, uploads := unannounced(t, clients, shop, next+"a,,LINK/a,10.00\n"), clients.Uploads()
+	event.At = event.At.Add(time.Second)
+	uploads.Topic = &topic{Stores: clients, pass: 1, err: errors.New("killed")}
+	require.Error(t, uploads.Ingest(t.Context(), event))
+	require.NoError(t, clients.Uploads().Ingest(t.Context(), event))
+
+	report := await(t, event.Key)
+	assert.Equal(t, upload.Counts{Changed: 1, Unchanged: 119, Held: 1, Rejected: 11_880}, report.Counts)
+	stored, err := clients.Postgres.Upload(t.Context(), report.ID)
+	require.NoError(t, err)
+	assert.EqualValues(t, 3, stored.Published, "only the rows that differ need the pipeline")
+	rig.Eventually(t, func(t *assert.CollectT) { assert.True(t, shop.Offer(t, "a").ObservedAt.After(seenAt)) })
+}

@@ -78,7 +78,7 @@ func (in input) pass(ctx context.Context, path string, rows int) (result, error)
 		return result{}, err
 	}
 	defer file.Close()
-	size, err := in.write(ctx, file, rows)
+	size, err := in.write(ctx, file, rows, 0)
 	if err != nil {
 		return result{}, err
 	}

@@ -77,11 +77,11 @@ func drain[T any](next func() (T, error)) error {
 var things = []string{"Steel Kettle 1.7 L", "Trail Running Shoe", "Wireless Keyboard", "Oak Side Table", "Café Milk Jug", "Cordless Drill 18 V", "Wool Blanket"}
 
 // write returns the size of the feed. One product in five is on sale, and one in ten sold out.
-func (in input) write(ctx context.Context, file *os.File, rows int) (int64, error) {
+func (in input) write(ctx context.Context, file *os.File, rows, extraCents int) (int64, error) {
 	out := bufio.NewWriterSize(file, 1<<20)
 	_, _ = out.WriteString(in.head) // Flush reports any failure
 	for n := 0; n < rows && ctx.Err() == nil; n++ {
-		cents := 500 + n*7919%200_000
+		cents := 500 + n*7919%200_000 + extraCents
 		sale, availability := "", "in_stock"
 		if n%5 == 0 {
 			sale = dollars(cents * 4 / 5)
