@@ -57,7 +57,7 @@ func loadSet(folder string) (*set, error) {
 		return nil, err
 	}
 	// A small set would be drowned by a large one.
-	s.weight = min(15000/float64(len(s.train)), 3)
+	s.weight = min(20000/float64(len(s.train)), 3)
 	s.valid, err = readLabelled(filepath.Join(folder, "valid.csv.gz"))
 	return s, err
 }

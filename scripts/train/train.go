@@ -26,12 +26,11 @@ type table struct {
 	Rows    [][]float32 `json:"rows"`
 	Labels  []bool      `json:"labels"`
 	Weights []float64   `json:"weights"`
-	Sets    []string    `json:"sets"`
 }
 
-func (t *table) add(m *model.Model, pair *dataset.Pair, weight float64, name string) {
+func (t *table) add(m *model.Model, pair *dataset.Pair, weight float64) {
 	t.Rows = append(t.Rows, match.Features(match.PrepareFor(m, pair.Left), match.PrepareFor(m, pair.Right)))
-	t.Labels, t.Weights, t.Sets = append(t.Labels, pair.Same), append(t.Weights, weight), append(t.Sets, name)
+	t.Labels, t.Weights = append(t.Labels, pair.Same), append(t.Weights, weight)
 }
 
 // train gives the trees each pair's features from a lexicon that has not seen its product.
@@ -44,7 +43,7 @@ func train(sets []*set, python string) (*model.Model, error) {
 		for _, s := range sets {
 			for i := range s.train {
 				if pair := &s.train[i]; foldOf[pair.Left.Title] == fold {
-					taught.add(blind, pair, s.weight, s.name)
+					taught.add(blind, pair, s.weight)
 				}
 			}
 		}
@@ -52,7 +51,7 @@ func train(sets []*set, python string) (*model.Model, error) {
 	m := &model.Model{Features: match.FeatureNames(), Lexicon: learnLexicon(sets, func(*dataset.Pair) bool { return true })}
 	for _, s := range sets {
 		for i := range s.valid {
-			valid.add(m, &s.valid[i], calibrationWeight(&s.valid[i])/float64(len(s.valid)), s.name)
+			valid.add(m, &s.valid[i], calibrationWeight(&s.valid[i])/float64(len(s.valid)))
 		}
 	}
 	return m, boost(m, python, map[string]any{"features": m.Features, "train": taught, "valid": valid})

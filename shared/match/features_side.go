@@ -76,7 +76,7 @@ func (s *side) leftoverFeatures(v *vector) {
 
 func (s *side) leftoverWeight() (weight float32) {
 	for i := range s.terms {
-		if t := &s.terms[i]; s.cover[i] == missing && s.sheet.Roles[t.atom] != spec.Filler {
+		if t := &s.terms[i]; s.cover[i] == missing && s.sheet.Roles[t.atom] < spec.Filler {
 			weight += t.Rarity * t.Kept
 		}
 	}

@@ -8,19 +8,6 @@ import (
 	"lowtide/shared/spec"
 )
 
-// The least score for each decision. A merge has to pass every rule as well.
-const (
-	reviewScore = 0.2
-	// tidyScore is enough when every word of both names is accounted for.
-	tidyScore = 0.3
-	// untidyScore is needed when a part number, or more than titles, must excuse some words.
-	untidyScore   = 0.85
-	sureScore     = 0.95
-	fullPartScore = 0.8
-	certainScore  = 0.96
-	barcodeScore  = 0.999
-)
-
 // Judge weighs a pair of listings. Their order does not matter.
 func Judge(a, b *Profile) Verdict {
 	p := newPair(a, b)
@@ -76,13 +63,17 @@ func (s *side) sharesAnything() bool {
 }
 
 func (p *pair) judgeText() Verdict {
-	score := p.sides[0].model.Probability(p.features(nil))
+	score := p.score()
 	part := p.part.text
 	p.specs.Excuse(p.settledByPart)
 	v := Verdict{Score: score, Decision: Distinct, loose: p.looseEnds()}
-	v.Reason = "same name and specifications"
-	if part != "" {
+	switch {
+	case part != "":
 		v.basis, v.Reason = byPartNumber, "same model number "+strings.ToUpper(part)
+	case p.unexplained() == 0:
+		v.Reason = "same name and specifications"
+	default:
+		v.Reason = "similar titles with no conflicting specification"
 	}
 	if veto := p.specs.Veto(part != ""); veto != nil {
 		v.Reason, v.vetoed = p.specs.Describe(veto), p.specs.Veto(true) != nil
@@ -117,33 +108,7 @@ func (p *pair) settledByPart(f spec.Finding) bool {
 	if f.Kind.Slack > 0 && f.Kind.Family == spec.Amount && p.isFullPartInProse() {
 		return true // net in one shop, gross in the other
 	}
-	return f.Relation == spec.OneSided && both && p.described() && p.pricesAgree(1.5)
-}
-
-// enough is the score that a pair without doubts needs.
-func (p *pair) enough() float64 {
-	a, b := &p.sides[0], &p.sides[1]
-	tidy := len(a.unexplained)+len(b.unexplained) == 0
-	// Software and books come in editions that titles leave out, so a bare name is weak evidence.
-	bare := !slices.ContainsFunc(p.specs.Findings, func(f spec.Finding) bool { return f.Relation == spec.Agree && f.Kind.Physical() })
-	_, priced := p.priceGap()
-	switch {
-	case p.part.isStated() || p.part.identity && !priced:
-		return tidyScore
-	case p.corroborated():
-		return untidyScore
-	case bare && (a.Brand == "") != (b.Brand == ""), priced && !p.pricesAgree(2) && a.title().Squashed != b.title().Squashed:
-		return sureScore
-	case tidy && p.part.text == "" && !p.specs.Strict() && p.differsIn(spec.Colour):
-		return sureScore
-	case tidy:
-		return tidyScore
-	case len(p.part.text) >= fullPartLength:
-		return fullPartScore
-	case p.part.text != "":
-		return untidyScore
-	}
-	return sureScore
+	return f.Relation == spec.OneSided && both && p.sides[0].Description+p.sides[1].Description != "" && p.pricesAgree(1.5)
 }
 
 // looseEnds lets an exact twin win over a listing that merely says less.

@@ -73,6 +73,7 @@ func TestAPartNumberJoinsListingsOfOneBrand(t *testing.T) {
 	}
 	kettle := part("Bodum", "11659-01", "Bistro electric kettle")
 	assert.Equal(t, match.Match, judge(kettle, part("BODUM Inc.", "1165901", "Wasserkocher mit Doppelwand")).Decision)
+	assert.Equal(t, match.Match, judge(kettle, part("Bodum", "11659-01", "")).Decision)
 	assert.NotEqual(t, match.Match, judge(kettle, part("Tefal", "11659-01", "Express electric kettle")).Decision)
 	assert.NotEqual(t, match.Match, judge(kettle, part("Bodum", "11659-02", "Bistro electric kettle")).Decision)
 	assert.NotEqual(t, match.Match, judge(part("Bodum", "N/A", "Bistro kettle"), part("Bodum", "N/A", "Chambord press")).Decision)

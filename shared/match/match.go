@@ -1,7 +1,7 @@
 // Package match decides which listings sell the same product.
 //
-// Prepare reads a listing once. Keys finds its candidates, Judge weighs one pair, and Resolve picks
-// a product. A learned scorer says how likely a pair is to be one product; rules then decide whether
+// Prepare reads a listing once; its Keys find its candidates, Judge weighs one pair, and Resolve
+// picks a product. A learned scorer says how likely a pair is to be one product; rules then decide whether
 // that is safe enough to merge.
 package match
 

@@ -132,7 +132,8 @@ func (p *pair) doubtDespitePart(certain bool) string {
 	for i := range a.codes {
 		for j := range b.codes {
 			x, y := &a.codes[i], &b.codes[j]
-			if _, share := overlap(x.text, y.text); share >= 0.5 && !certain && p.isRival(a, i) && p.isRival(b, j) && !p.sameButForTail(a, x, relate(x, y)) {
+			rivals := !certain && p.isRival(a, i) && p.isRival(b, j) || a.isSoleName(x) && b.isSoleName(y)
+			if _, share := overlap(x.text, y.text); rivals && share >= 0.5 && !p.sameButForTail(a, x, relate(x, y)) {
 				return fmt.Sprintf("model numbers differ: %s against %s", strings.ToUpper(x.text), strings.ToUpper(y.text))
 			}
 		}
@@ -146,6 +147,13 @@ func (p *pair) doubtDespitePart(certain bool) string {
 		return describeLeftovers(a.leftovers(), b.leftovers())
 	}
 	return ""
+}
+
+// isSoleName finds a full code in a name that the other listing has only in its page's title.
+func (s *side) isSoleName(c *code) bool {
+	other := s.other
+	return len(c.text) >= fullPartLength && c.from < s.nameEnd && 0 < other.nameEnd && other.nameEnd < len(other.title().Atoms) &&
+		!strings.Contains(other.title().Span(0, other.nameEnd), c.stem)
 }
 
 func (p *pair) isRival(s *side, i int) bool {

@@ -82,11 +82,17 @@ func (p *Profile) findNameEnd() int {
 	quoted, isQuoted := strings.CutPrefix(clip(p.Title, maxTitle), `"`)
 	for i := 1; isQuoted && i < len(quoted); i++ {
 		rest := quoted[i+1:]
-		if quoted[i] == '"' && (strings.HasPrefix(rest, "@") || !isDigit(rune(quoted[i-1])) && strings.HasPrefix(rest, " ")) {
+		if quoted[i] == '"' && (strings.HasPrefix(rest, "@") || !endsInSize(quoted[:i]) && (rest == "" || rest[0] == ' ' || rest[0] == ',')) {
 			return len(words.Split(quoted[:i]).Atoms)
 		}
 	}
 	return len(p.title().Atoms)
+}
+
+// endsInSize is true if a quotation mark after the text would mean inches.
+func endsInSize(text string) bool {
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	return last != "" && len(last) <= 4 && strings.Trim(last, "0123456789.,") == ""
 }
 
 // Terms lists the distinct words and the codes of the listing, for training.

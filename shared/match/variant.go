@@ -34,7 +34,7 @@ func (p *pair) countWording() (w wording) {
 
 func (p *pair) tells(s *side, t *term) bool {
 	return slices.Contains(s.unexplained, t.atom) && t.atom > 0 && t.atom < s.nameEnd && !s.inCode(t.atom) &&
-		(t.Kept > 0.4 || t.Rarity > 0.8 || len(s.terms) < 8 || p.specs.Strict())
+		(t.Kept > 0.4 || t.Rarity > 0.8 || len(s.terms) < 10 || p.specs.Strict())
 }
 
 func (p *Profile) inCode(atom int) bool {
@@ -81,19 +81,50 @@ func (p *pair) namesExtra(s *side) bool {
 // endsUnknown finds a last word that may be a colour or a flavour.
 func (p *pair) endsUnknown(s *side) bool { return p.tells(s, &s.terms[len(s.terms)-1]) }
 
+// namesAnotherThing finds a printer beside its ink, or a tablet beside the same "with keyboard".
+func (p *pair) namesAnotherThing() bool {
+	f := p.specs.Of(spec.Type)
+	if f == nil || p.part.isStated() || p.isProse() || p.isFullPartInProse() {
+		return false
+	}
+	return f.Relation == spec.Conflict || p.sides[0].addsThing() || p.sides[1].addsThing()
+}
+
+func (s *side) addsThing() bool {
+	for i := range s.terms {
+		if at := s.terms[i].atom; at > 0 && s.cover[i] < restated && s.title().Atoms[at-1].Text == "with" && s.sheet.States(at, spec.Type) {
+			return true
+		}
+	}
+	return false
+}
+
 // soleDifference returns a word that would be harmless among other rewordings, if it is all that
 // sets one title apart: "Ring Doorbell Wired" beside "Ring Doorbell".
 func (p *pair) soleDifference() string {
-	if p.prose > 2 || p.specs.Strict() {
+	if p.prose > 2 || p.specs.Strict() || !p.inSameOrder() {
 		return ""
 	}
 	for i := range p.sides {
 		s := &p.sides[i]
 		for j := range s.terms {
-			if at := s.terms[j].atom; s.cover[j] < restated && at > 0 && at < s.nameEnd && s.sheet.MayDistinguish(at) {
+			if at := s.terms[j].atom; s.cover[j] < restated && at > 0 && at < s.nameEnd && !s.inCode(at) && !s.isOmittedBrand(at) && s.sheet.MayDistinguish(at) {
 				return s.title().Phrase(at, s.title().WordEnd(at))
 			}
 		}
 	}
 	return ""
+}
+
+func (p *pair) inSameOrder() bool {
+	last := -1
+	for _, t := range p.sides[0].terms {
+		if i := p.sides[1].termIndex(t.Hash); i >= 0 {
+			if i < last {
+				return false
+			}
+			last = i
+		}
+	}
+	return true
 }

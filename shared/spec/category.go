@@ -44,13 +44,13 @@ func newClassifier(categories ...*Category) *classifier {
 		shared = append(shared, category.rules...)
 		signs = slices.Concat(signs, on(category.signs, is(signOf, category.Name)), on(category.unless, is(signAgainst, category.Name)))
 	}
-	shared = slices.Concat(shared, measures(), quantities(), releases(), editions(), colours(), extras(), sorts(), conditions(), fillers(grammar))
+	shared = slices.Concat(shared, measures(), quantities(), releases(), editions(), colours(), extras(), sorts(), conditions(), fillers(grammar, Filler))
 	for _, category := range append(categories, c.general) {
 		category.rulebook = sync.OnceValue(func() *rulebook {
 			if category.Strict {
 				return newRulebook(slices.Concat(category.local, shared))
 			}
-			return newRulebook(slices.Concat(category.local, shared, fillers(descriptive)))
+			return newRulebook(slices.Concat(category.local, shared, fillers(descriptive, Filler), fillers(features, Feature)))
 		})
 	}
 	c.signs = newRulebook(signs)

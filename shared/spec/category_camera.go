@@ -8,7 +8,7 @@ func cameras() *Category {
 		Name:  "camera",
 		signs: "camera|cameras|dslr|mirrorless|lens|eos|nikkor|lumix",
 		local: slices.Concat(
-			on("#7-200 #16-800 mm, #10-70 #32-300", func(h hit) Fact { return Fact{Kind: lens, Text: h.text.Span(h.from, h.from+2)} }),
+			on("#7-200 #16-800 mm, #12-70 #32-300", func(h hit) Fact { return Fact{Kind: lens, Text: h.text.Span(h.from, h.from+2)} }),
 			on("f #0-8", amount(detail("aperture"), 1)),
 			on("body, body only, # x optical zoom, # x zoom"),
 		),

@@ -2,6 +2,8 @@ package spec
 
 import "slices"
 
+var wearer = &Kind{Name: "wearer", Family: Look, Firm: true}
+
 func clothing() *Category {
 	var rules, local []rule
 	for _, names := range [][2]string{{"xs", "x|extra small"}, {"s", "small"}, {"m", "medium"}, {"l", "large"}, {"xl", "x|extra large"}, {"xxl", "xx large"}, {"xxxl", "xxx large"}} {
@@ -16,7 +18,7 @@ func clothing() *Category {
 		rules: slices.Concat(rules,
 			on("size|sz #, size us|uk|eu #, us|uk|eu size #", amount(size, 1)),
 			named(size, "twin=twin size, twin xl, queen=queen size, king=king size, california king=cal king, super king"),
-			named(&Kind{Name: "wearer", Family: Look, Firm: true}, "men=mens=man=herren=homme=male, women=womens=woman=ladies=wmns=damen=femme=female, boys, girls"),
+			named(wearer, "men=mens=man=herren=homme=hombre=uomo=heren=male, women=womens=woman=ladies=wmns=damen=femme=mujer=donna=dames=female, boys, girls"),
 		),
 		local: slices.Concat(local,
 			on("us|uk|eu #1-50", amount(size, 1)),

@@ -8,19 +8,22 @@ var (
 )
 
 func processors() *Category {
+	chipMaker := option("chip maker")
+	intel, amd := is(chipMaker, "intel"), is(chipMaker, "amd")
 	return &Category{
 		Name:     "processor",
 		Identity: processor,
 		signs:    "ryzen, threadripper, epyc, athlon, xeon, pentium, celeron, i 3|5|7|9 #100-99999 *, core ultra #, cpu|cpus|processor|processors",
 		unless:   "# gb|tb|inch, motherboard|mainboard|pc|kit|server",
 		rules: slices.Concat(
-			on("i 3|5|7|9 #100-99999 *, ryzen 3|5|7|9 #100-9999 *, ultra 3|5|7|9 #100-999 *, r 3|5|7|9 #1000-9999 *", from(2, processor)),
-			on("ryzen 3|5|7|9 pro #1000-9999 *", from(2, processor)),
-			on("core i 3|5|7|9 #100-99999 *, core ultra 3|5|7|9 #100-999 *, i 3|5|7|9 processor #100-99999 *", from(3, processor)),
-			on("intel core i 3|5|7|9 #100-99999 *", from(4, processor)),
-			on("amd ryzen 3|5|7|9 #100-9999 *", from(3, processor)),
-			on("amd ryzen 3|5|7|9 pro #100-9999 *", from(3, processor)),
-			on("threadripper|epyc|ryzen #1000-9999 *, threadripper pro #1000-9999 *", from(1, processor)),
+			on("i 3|5|7|9 #100-99999 *, ultra 3|5|7|9 #100-999 *", from(2, processor), intel),
+			on("ryzen 3|5|7|9 #100-9999 *, r 3|5|7|9 #1000-9999 *", from(2, processor), amd),
+			on("ryzen 3|5|7|9 pro #1000-9999 *", from(2, processor), amd),
+			on("core i 3|5|7|9 #100-99999 *, core ultra 3|5|7|9 #100-999 *, i 3|5|7|9 processor #100-99999 *", from(3, processor), intel),
+			on("intel core i 3|5|7|9 #100-99999 *", from(4, processor), intel),
+			on("amd ryzen 3|5|7|9 #100-9999 *", from(3, processor), amd),
+			on("amd ryzen 3|5|7|9 pro #100-9999 *", from(3, processor), amd),
+			on("threadripper|epyc|ryzen #1000-9999 *, threadripper pro #1000-9999 *", from(1, processor), amd),
 			on("# core|cores|kerne", amount(cores, 1)),
 			on("dual core", fixed(cores, 2)), on("quad core", fixed(cores, 4)), on("six|hexa core", fixed(cores, 6)), on("eight|octa core", fixed(cores, 8)),
 			on("# thread|threads", amount(detail("threads"), 1)),
@@ -31,15 +34,17 @@ func processors() *Category {
 			on("#1000-19999 x|k|kf|ks|f|g|xt|t|gt *", from(0, processor)),
 			on("#1000-9999 v #1-6", from(0, processor)),
 			on("v #1-6", amount(&Kind{Name: "version", Family: Release, Firm: true, Alone: Changes}, 1)),
-			on(`#1-20 st|nd|rd|th gen|generation, zen #, zen # plus, zen plus, l #1-3, # nm, uhd|hd graphics #, vega #, core i 3|5|7|9, i 3|5|7|9, ryzen 3|5|7|9,
+			on(`#1-20 st|nd|rd|th gen|generation, zen #, zen # plus, zen plus, l #1-3, uhd|hd graphics #, vega #, core i 3|5|7|9, i 3|5|7|9, ryzen 3|5|7|9,
 				alder|raptor|arrow|rocket|comet|coffee|kaby|cascade|meteor lake, sandy|ivy bridge, with # cooler, wraith stealth|prism|spire,
-				zen|skylake|haswell|broadwell|refresh|core|radeon|xe|graphics|socket|unlocked|tdp|boost|turbo|max|base|clock|cooler|fan|amd|intel`),
+				zen|skylake|haswell|broadwell|refresh|core|radeon|xe|graphics|socket|unlocked|tdp|boost|turbo|max|base|clock|cooler|fan`),
+			named(chipMaker, "intel, amd"),
+			on("# nm", amount(option("process"), 1)),
 			named(option("packaging"), "boxed=box=retail, tray=oem"),
 		),
 	}
 }
 
-var cores = detail("cores")
+var cores = option("cores")
 
 // computers name the parts that they are built from, and must not be taken for one of them.
 func computers() *Category {

@@ -15,12 +15,12 @@ func graphicsCards() *Category {
 		signs:  "geforce|quadro|gpu|gpus, rtx|gtx|rx #100-9999 *, arc a|b #, graphics|video card|cards, gddr # *",
 		unless: "sony|yamaha|receiver|camera",
 		rules: slices.Concat(
-			on("rtx|gtx #100-9999, rtx|gtx #100-9999 ti|super, rtx #100-9999 ti super", from(1, chip)),
+			on("rtx|gtx #100-9999, rtx|gtx #100-9999 ti|super, rtx #100-9999 ti super", from(0, chip)),
 			on("gddr # *", from(0, detail("memory type"))),
 			on("geforce|radeon|nvidia"),
 		),
 		local: slices.Concat(
-			on(models, from(1, chip)),
+			on(models, from(0, chip)),
 			on("#1-3 x # gb", at(0, fans, 1), at(2, Capacity, 1)),
 			on("#1-3 x", at(0, fans, 1)),
 			on("#1-96 g", amount(Capacity, 1)),

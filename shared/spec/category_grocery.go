@@ -10,7 +10,7 @@ func groceries() *Category {
 		signs: "coffee|tea|soda|drink|shampoo|conditioner|detergent|food|cereal|toothpaste|lotion|grocery",
 		rules: slices.Concat(
 			named(variety, `diet, zero=zero sugar=sugar free=sugarfree=no sugar, decaf=decaffeinated=caffeine free, organic, unscented=fragrance free,
-				gluten free, vegan, unsweetened, sensitive, puppy, kitten, senior, baby`),
+				gluten free, vegan, unsweetened, sensitive, puppy, kitten, senior`),
 			named(option("roast"), "light roast, medium roast, dark roast, medium dark roast"),
 			named(option("grind"), "ground, whole bean=whole beans=beans, instant coffee"),
 			named(option("concentration"), "eau de parfum=edp, eau de toilette=edt, eau de cologne=edc"),

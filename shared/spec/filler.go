@@ -18,12 +18,19 @@ const grammar = `the, an, and, or, of, with, in, on, by, to, for, from, at, per,
 	warranty, certified, rated, color, colour, size, capacity, type, form factor, interface, speed, null
 	desktop, computer, pc, internal, graphics, video, card, memory, ram, drive, disk, processor, cpu, cache, power, unit`
 
-func fillers(lines string) []rule {
+const features = `touchscreen, digital, usb, hdmi, ethernet, lcd, led, hd, amoled, gps, nfc, smart, ai, automatic
+	backlit, ergonomic, insulated, dimmable, rechargeable, zoom, display, screen, stereo, mic`
+
+func fillers(lines string, role Role) []rule {
 	var listed []string
 	for line := range strings.Lines(lines) {
 		if !strings.HasPrefix(line, "#") {
 			listed = append(listed, line)
 		}
 	}
-	return on(strings.Join(listed, ","))
+	rules := on(strings.Join(listed, ","))
+	for i := range rules {
+		rules[i].role = role
+	}
+	return rules
 }

@@ -21,6 +21,8 @@ import (
 type rule struct {
 	slots []slot
 	facts []reading
+	// role is that of the atoms, if there are no facts.
+	role Role
 }
 
 type slot struct {
@@ -42,7 +44,7 @@ type hit struct {
 func on(patterns string, facts ...reading) []rule {
 	var rules []rule
 	for pattern := range strings.SplitSeq(patterns, ",") {
-		r := rule{facts: facts}
+		r := rule{facts: facts, role: Filler}
 		for field := range strings.FieldsSeq(pattern) {
 			r.slots = append(r.slots, parseSlot(field))
 		}

@@ -34,6 +34,8 @@ const (
 	Stated
 	// Filler describes the product, and shops add or drop it freely.
 	Filler
+	// Feature is filler that is now and then the name of a variant, as "Digital" is.
+	Feature
 )
 
 // Sheet is what a listing says of its product.
@@ -54,9 +56,9 @@ func Read(title, category string, attributes map[string]string) Sheet {
 	s.Category = categoryOf(&s.Title, category)
 	s.Facts, s.Roles = s.Category.read(&s.Title)
 	s.readLeadingPack()
-	s.Fits = 1 + slices.IndexFunc(s.Title.Atoms, introducesOther)
-	if s.Fits == 0 {
-		s.Fits = len(s.Title.Atoms) + 1
+	s.Fits = 1
+	for s.Fits <= len(s.Title.Atoms) && (!introducesOther(s.Title.Atoms[s.Fits-1]) || s.States(s.Fits, wearer)) {
+		s.Fits++
 	}
 	if len(attributes) > 0 {
 		for _, name := range slices.Sorted(maps.Keys(attributes)) {
@@ -90,7 +92,7 @@ func (c *Category) read(text *words.Text) ([]Fact, []Role) {
 			i = text.Next(i, words.Hyphen)
 			continue
 		}
-		role := Filler
+		role := r.role
 		for _, read := range r.facts {
 			fact := read(hit{text, i, end})
 			fact.from, fact.to, role = i, end, Stated
@@ -171,9 +173,9 @@ func (s *Sheet) Abbreviates(letters string) bool {
 	})
 }
 
-// DropExtrasFrom forgets the accessories, bundles and packs named from an atom on.
+// DropExtrasFrom forgets the editions, accessories and packs named from an atom on.
 func (s *Sheet) DropExtrasFrom(atom int) {
-	s.Facts = slices.DeleteFunc(s.Facts, func(f Fact) bool { return f.to > atom && f.Kind.Alone == Changes })
+	s.Facts = slices.DeleteFunc(s.Facts, func(f Fact) bool { return f.to > atom && f.Kind.Alone >= Qualifies })
 }
 
 // States reports whether an atom of the title is part of a fact of a kind.
@@ -181,10 +183,14 @@ func (s *Sheet) States(atom int, kind *Kind) bool {
 	return slices.ContainsFunc(s.Facts, func(f Fact) bool { return f.Kind == kind && f.from <= atom && atom < f.to })
 }
 
-// MayDistinguish reports whether an atom states a technical detail, which makers sometimes use as
-// the name of a variant.
+// MayDistinguish reports whether an atom says something that makers sometimes use as the name of a
+// variant, although shops more often just leave it out.
 func (s *Sheet) MayDistinguish(atom int) bool {
+	if s.Roles[atom] != Stated {
+		return s.Roles[atom] != Filler
+	}
 	return slices.ContainsFunc(s.Facts, func(f Fact) bool {
-		return f.from <= atom && atom < f.to && f.Kind.Family == Technical && f.Kind != Condition && f.Kind != Maker && f.Text != "wireless"
+		return f.from <= atom && atom < f.to && (f.Kind.Family == Technical || f.Kind.Family == Look) &&
+			f.Text != "wireless" && f.Kind != Colour && f.Kind != Condition && f.Kind != Maker
 	})
 }

@@ -25,6 +25,8 @@ func TestConflictsVeto(t *testing.T) {
 		{"Cola 6 x 330ml", "Cola 330 ml, pack of 12", "pack size differs: 6 x 330ml against pack of 12"},
 		{"Speaker 2nd gen", "Speaker Mark III", "generation differs: 2nd gen against mark iii"},
 		{"Core i7-14700K", "Core i7-14700KF", "processor differs: core i7-14700k against core i7-14700kf"},
+		{"Ryzen 9 9900X", "Core i9-9900X", "chip maker differs: ryzen 9 9900x against core i9-9900x"},
+		{"Blue 1TB 2.5\" SSD", "Blue 1TB M.2 2280 SSD", "form factor differs: 2.5 inch against m-2 2280"},
 		{"Zotac Twin Edge RTX 4070", "Zotac Twin Edge RTX4070 Ti", "graphics chip differs: rtx 4070 against rtx4070 ti"},
 		{"Fury DDR5 32GB (2x16GB)", "Fury DDR5 1x32GB", "modules differs: 2x16gb against 1x32gb"},
 		{"Kraken 240mm AIO cooler", "Kraken 360 mm AIO cooler", "size differs: 240mm against 360 mm"},
