@@ -17,10 +17,10 @@ func try(t *testing.T, command, text string) (stdout, stderr string, err error) 
 
 func TestPairsInAFileAreJudged(t *testing.T) {
 	t.Parallel()
-	stdout, stderr, err := try(t, "pairs", `Left Title;Right Title;label
-Sony WH-1000XM5 Headphones;Sony WH1000XM5 Wireless Headphones;1
+	stdout, stderr, err := try(t, "pairs", `Left Title;Right Title;Left Price;label
+Sony WH-1000XM5 Headphones;Sony WH1000XM5 Wireless Headphones;n/a;1.0
 
-Oak garden bench;Wireless gaming mouse;0
+Oak garden bench;Wireless gaming mouse;12,50;0
 `)
 	require.NoError(t, err, stderr)
 	assert.Regexp(t, `^score,decision\n0\.[5-9]\d+,match\n0\.[01]\d+,distinct\n$`, stdout)

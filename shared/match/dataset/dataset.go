@@ -37,7 +37,7 @@ func ReadPairs(path string) ([]Pair, error) {
 		if p.Right, err = r.listing("right_"); err != nil {
 			return err
 		}
-		switch label := r.cell("label"); label {
+		switch label := strings.TrimSuffix(r.cell("label"), ".0"); label {
 		case "":
 		case "0", "1":
 			p.Labelled, p.Same = true, label == "1"

@@ -79,6 +79,9 @@ func columnNames(header []string) []string {
 }
 
 func (r *row) checkWidth() error {
+	if len(r.cells) == 1 {
+		return errors.New("it has a single cell")
+	}
 	if len(r.cells) > len(r.columns) && strings.TrimSpace(strings.Join(r.cells[len(r.columns):], "")) != "" {
 		return errors.New("it has more cells than the header; put quotation marks around text that holds the separator")
 	}
@@ -101,6 +104,9 @@ func (r *row) listing(prefix string) (l match.Listing, err error) {
 		return l, err
 	}
 	price, err := pricetext.Parse(cell("price"), l.Currency)
+	if errors.Is(err, pricetext.ErrNoAmount) { // such as "n/a"
+		return l, nil
+	}
 	if err != nil {
 		return l, fmt.Errorf("%sprice: %w", prefix, err)
 	}
