@@ -99,21 +99,33 @@ func (s *side) addsThing() bool {
 	return false
 }
 
-// soleDifference returns a word that would be harmless among other rewordings, if it is all that
-// sets one title apart: "Ring Doorbell Wired" beside "Ring Doorbell".
+// soleDifference returns a word that would be harmless among other rewordings, if it is about all
+// that sets one title apart: "Ring Doorbell Wired" beside "Ring Doorbell".
 func (p *pair) soleDifference() string {
-	if p.prose > 2 || p.specs.Strict() || !p.inSameOrder() {
+	if p.specs.Strict() || p.isProse() {
 		return ""
 	}
+	copied := p.prose <= 2 && p.inSameOrder()
 	for i := range p.sides {
 		s := &p.sides[i]
-		for j := range s.terms {
-			if at := s.terms[j].atom; s.cover[j] < restated && at > 0 && at < s.nameEnd && !s.inCode(at) && !s.isOmittedBrand(at) && s.sheet.MayDistinguish(at) {
+		added := s.additions()
+		for _, at := range added {
+			if s.sheet.MayDistinguish(at) && (copied || len(added) == 1 && s.sheet.Roles[at] != spec.Stated) {
 				return s.title().Phrase(at, s.title().WordEnd(at))
 			}
 		}
 	}
 	return ""
+}
+
+// additions are the atoms of the name that the other title lacks, other than brand and codes.
+func (s *side) additions() (atoms []int) {
+	for i := range s.terms {
+		if at := s.terms[i].atom; s.cover[i] < restated && at > 0 && at < s.nameEnd && !s.inCode(at) && !s.isOmittedBrand(at) {
+			atoms = append(atoms, at)
+		}
+	}
+	return atoms
 }
 
 func (p *pair) inSameOrder() bool {
