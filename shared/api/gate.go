@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,22 @@ import (
 // ServeHTTP is what every request passes before its route: CORS, then the rate limit.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if allowOtherSites(w, r) && s.withinLimit(w, r) {
+		joinRepeats(r.URL)
 		s.mux.ServeHTTP(w, r)
+	}
+}
+
+// joinRepeats reads kind=a&kind=b as kind=a,b, where the router would ignore all but the first.
+func joinRepeats(address *url.URL) {
+	if !strings.Contains(address.RawQuery, "&") {
+		return
+	}
+	query := address.Query()
+	for _, name := range []string{"product_id", "gtin", "retailer", "availability", "kind"} {
+		if values := query[name]; len(values) > 1 {
+			query.Set(name, strings.Join(values, ","))
+			address.RawQuery = query.Encode()
+		}
 	}
 }
 

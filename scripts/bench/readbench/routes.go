@@ -1,0 +1,133 @@
+package readbench
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"lowtide/scripts/bench/figure"
+	"lowtide/shared/search"
+)
+
+const requests = 500
+
+func (b *bench) anyProduct() *product { return &b.products[b.IntN(len(b.products))] }
+
+func (b *bench) oneOf(choices ...string) string { return choices[b.IntN(len(choices))] }
+
+// byName asks for what a product's title has, so common words come up as often as they are common.
+func (b *bench) byName() string {
+	p := b.anyProduct()
+	word := strings.Fields(p.Title)[2]
+	mistyped := p.Category[:2] + p.Category[3:4] + p.Category[2:3] + p.Category[4:]
+	return b.url + "/products?name=" + b.oneOf(word, p.Category, p.Category+"+"+p.Brand, word+"+"+p.Category, p.Brand+"+"+mistyped, p.MPN, strings.ReplaceAll(p.MPN, "-", ""))
+}
+
+// filtered combines one to three filters, in any of the orders.
+func (b *bench) filtered() string {
+	p := b.anyProduct()
+	l := p.listings[0]
+	filters := []string{
+		"retailer=" + l.Retailer, "brand=" + p.Brand, "category=" + p.Category, "availability=" + string(l.Availability),
+		"min_price=" + l.Currency.Format(l.Price.Minor*8/10) + "&max_price=" + l.Currency.Format(l.Price.Minor*12/10),
+	}
+	b.Shuffle(len(filters), func(i, j int) { filters[i], filters[j] = filters[j], filters[i] })
+	return b.url + "/products?" + strings.Join(filters[:1+b.IntN(3)], "&") + "&sort=" + b.oneOf("relevance", "price", "drop")
+}
+
+func (b *bench) yearOfHistory() string {
+	p := b.products[b.IntN(len(b.products))/charted*charted]
+	return fmt.Sprintf("%s/products/%d/history?interval=%s&from=%s", b.url, p.id, b.oneOf("change", "day"), time.Now().AddDate(-1, 0, 0).Format(time.DateOnly))
+}
+
+func (b *bench) routes(ctx context.Context) (figures []figure.Figure, err error) {
+	latencies, err := timeInTurns(ctx, requests, b.byName, b.filtered, b.yearOfHistory, func() string { return b.url + "/healthz" })
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range []string{"search by name", "filtered list", "a year's history"} {
+		p99 := latencies[i].P99()
+		figures = append(figures,
+			figure.Figure{Name: name + ", p99", Value: p99, Unit: "ms", Baseline: "/healthz", BaselineValue: latencies[3].P99(), Target: "under 50 ms", Met: p99 < 50},
+			figure.Figure{Name: name + ", median", Value: median(latencies[i]), Unit: "ms"})
+	}
+	return figures, nil
+}
+
+// lastPages pages through the largest category, and times the last full page beside the first.
+func (b *bench) lastPages(ctx context.Context) (figures []figure.Figure, err error) {
+	for _, order := range []string{"relevance", "price", "drop"} {
+		list := b.url + "/products?sort=" + order + "&category=" + name(200_000)
+		near, err := lastCursor(ctx, list+"&limit=1000", "", 1000)
+		if err != nil {
+			return nil, err
+		}
+		last, err := lastCursor(ctx, list, near, 20)
+		if err != nil {
+			return nil, err
+		}
+		latencies, err := timeInTurns(ctx, 50, func() string { return list }, func() string { return list + "&cursor=" + last })
+		if err != nil {
+			return nil, err
+		}
+		first, deep := median(latencies[0]), median(latencies[1])
+		figures = append(figures, figure.Figure{
+			Name: "last page by " + order + ", median", Value: deep, Unit: "ms", Baseline: "first page", BaselineValue: first, Target: "within twice", Met: deep <= 2*first,
+		})
+	}
+	return figures, nil
+}
+
+// lastCursor returns the cursor of a list's last page that is full.
+func lastCursor(ctx context.Context, list, cursor string, size int) (full string, err error) {
+	for full = cursor; ; {
+		var page search.Page
+		body, err := get(ctx, list+"&cursor="+cursor)
+		if err == nil {
+			err = json.Unmarshal(body, &page)
+		}
+		if len(page.Data) == size {
+			full = cursor
+		}
+		if err != nil || page.NextCursor == nil {
+			return full, err
+		}
+		cursor = *page.NextCursor
+	}
+}
+
+func (b *bench) cachedCompare(ctx context.Context) ([]figure.Figure, error) {
+	address := fmt.Sprintf("%s/compare?product_id=%d", b.url, b.anyProduct().id)
+	answer, err := get(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	options, err := goredis.ParseURL(b.Settings.RedisURL)
+	if err != nil {
+		return nil, err
+	}
+	cache := goredis.NewClient(options)
+	defer cache.Close()
+	if err := cache.Set(ctx, "bare", answer, 0).Err(); err != nil {
+		return nil, err
+	}
+	bare := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		value, _ := cache.Get(r.Context(), "bare").Bytes()
+		_, _ = w.Write(value)
+	}))
+	defer bare.Close()
+	latencies, err := timeInTurns(ctx, 10*requests, func() string { return address }, func() string { return bare.URL })
+	if err != nil {
+		return nil, err
+	}
+	ours, baseline := 1000*median(latencies[0]), 1000*median(latencies[1])
+	return []figure.Figure{{
+		Name: "cached /compare, median", Value: ours, Unit: "µs", Baseline: "one Redis value", BaselineValue: baseline, Target: "within twice", Met: ours <= 2*baseline,
+	}}, nil
+}

@@ -1,0 +1,5 @@
+package main
+
+import "lowtide/scripts/bench/readbench"
+
+func init() { suites["reads"] = readbench.Run }
