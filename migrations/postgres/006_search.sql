@@ -6,13 +6,15 @@
 CREATE TABLE search_products (
     product_id bigint PRIMARY KEY,
     wordiness  bigint NOT NULL,
-    terms      tsvector NOT NULL
+    terms      tsvector NOT NULL,
+    facets     tsvector NOT NULL
 ) WITH (parallel_workers = 0, autovacuum_analyze_scale_factor = 0.05);
 CREATE INDEX search_products_by_terms ON search_products USING gin (terms) WITH (gin_pending_list_limit = 512);
 CREATE INDEX search_products_by_relevance ON search_products (((wordiness << 32) + hashint8(product_id)), product_id);
 CREATE INDEX search_products_in_order ON search_products (hashint8(product_id), product_id);
 
--- An offer with no price has no currency here. A fall is in hundredths of a percent.
+-- An offer with no price has no currency here. A fall is in hundredths of a percent. Each offer
+-- repeats its product's brands and categories, so that a list with no name needs no join.
 CREATE TABLE search_offers (
     product_id   bigint NOT NULL,
     listing_id   bigint NOT NULL,
@@ -22,8 +24,11 @@ CREATE TABLE search_offers (
     retailer_id  text COLLATE "C" NOT NULL,
     currency     text COLLATE "C" NOT NULL,
     availability text COLLATE "C" NOT NULL,
+    facets       tsvector NOT NULL,
     PRIMARY KEY (product_id, listing_id)
 ) WITH (parallel_workers = 0, autovacuum_analyze_scale_factor = 0.05);
+CREATE INDEX search_offers_by_facets ON search_offers USING gin (facets) WITH (gin_pending_list_limit = 256);
+CREATE INDEX search_offers_by_retailer ON search_offers (retailer_id);
 CREATE INDEX search_offers_by_price ON search_offers (currency, price, product_id);
 CREATE INDEX search_offers_by_fall ON search_offers ((hashint8(product_id) - (fall << 32)), product_id);
 CREATE INDEX search_offers_by_fall_time ON search_offers (fell_at) WHERE fell_at IS NOT NULL;

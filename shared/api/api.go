@@ -58,6 +58,6 @@ func New(clients *stores.Stores) http.Handler {
 	s.matchRoutes()
 	s.deadLetterRoutes()
 	s.docsRoutes()
-	allowNull(config.Components.Schemas)
+	correctSchemas(config.Components.Schemas)
 	return s
 }

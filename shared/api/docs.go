@@ -3,6 +3,7 @@ package api
 import (
 	"net/http"
 	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/swaggest/swgui"
@@ -38,23 +39,29 @@ func answers[Body any](s *server, contentType string) func(*huma.Operation) {
 	}
 }
 
-// allowNull corrects Huma, which describes a pointer to a struct as always being there.
-func allowNull(schemas huma.Registry) {
+// correctSchemas says what Huma does not: that IDs are strings, and that a pointer to a struct can be null.
+func correctSchemas(schemas huma.Registry) {
 	for name, schema := range schemas.Map() {
 		t := schemas.TypeFromRef("#/components/schemas/" + name)
 		if t == nil || t.Kind() != reflect.Struct {
 			continue
 		}
 		for _, field := range reflect.VisibleFields(t) {
-			// A tag with options is no property's name, so fields that are left out when nil are passed over.
-			property, held := schema.Properties[field.Tag.Get("json")], field.Type
-			if property != nil && held.Kind() == reflect.Slice {
-				property.Nullable = false
-				property, held = property.Items, held.Elem()
-			}
-			if property != nil && property.Ref != "" && held.Kind() == reflect.Pointer {
-				property.AnyOf, property.Ref = []*huma.Schema{{Ref: property.Ref}, {Type: "null"}}, ""
+			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if property := schema.Properties[name]; property != nil {
+				correctProperty(property, field.Type, options)
 			}
 		}
+	}
+}
+
+func correctProperty(property *huma.Schema, held reflect.Type, options string) {
+	switch {
+	case strings.Contains(options, "string"):
+		property.Type, property.Format = huma.TypeString, ""
+	case property.Items != nil && held.Kind() == reflect.Slice:
+		correctProperty(property.Items, held.Elem(), "")
+	case property.Ref != "" && held.Kind() == reflect.Pointer && options == "":
+		property.AnyOf, property.Ref = []*huma.Schema{{Ref: property.Ref}, {Type: "null", Enum: []any{nil}}}, ""
 	}
 }

@@ -14,11 +14,11 @@ import (
 	"lowtide/shared/search"
 )
 
-// sortKeys are the indexed expressions of the orders. That of prices depends on the rates.
-var sortKeys = map[search.Order]string{
-	search.ByRelevance: `((p.wordiness << 32) + hashint8(p.product_id))`,
-	search.Unsorted:    `hashint8(p.product_id)`,
-	search.ByDrop:      `(hashint8(o.product_id) - (o.fall << 32))`,
+// orders has each order's key, and the table that indexes it. The key of prices depends on the rates.
+var orders = map[search.Order]struct{ table, key string }{
+	search.ByRelevance: {`search_products p`, `((p.wordiness << 32) + hashint8(p.product_id))`},
+	search.Unsorted:    {`search_products o`, `hashint8(o.product_id)`},
+	search.ByDrop:      {`search_offers o`, `(hashint8(o.product_id) - (o.fall << 32))`},
 }
 
 // searchSQL gathers a statement's parameters while its text is written.
@@ -62,7 +62,7 @@ func (q *searchSQL) priceKey(s search.Scale) string {
 
 func (q *searchSQL) key() string {
 	if q.Order != search.ByPrice {
-		return sortKeys[q.Order]
+		return orders[q.Order].key
 	}
 	cases := column(q.Scales, func(s search.Scale) string { return "WHEN " + q.inCurrency(s) + " THEN " + q.priceKey(s) })
 	return "CASE " + strings.Join(cases, " ") + " END"
@@ -75,6 +75,8 @@ func (q *searchSQL) filters() string {
 	}
 	if q.Terms != "" {
 		conditions = append(conditions, q.hasTerms())
+	} else if q.Facets != "" {
+		conditions = append(conditions, "o.facets @@ "+q.arg(string(q.Facets), "tsquery"))
 	}
 	if q.Retailer != "" {
 		conditions = append(conditions, "o.retailer_id = "+q.arg(q.Retailer, "text"))
@@ -92,11 +94,7 @@ func (q *searchSQL) filters() string {
 func (db *DB) Ahead(ctx context.Context, s *search.Selection, after *search.Position, count int) (search.Stretch, error) {
 	q := &searchSQL{Selection: s}
 	if s.Order != search.ByPrice {
-		table := "search_products p"
-		if s.Order == search.ByDrop {
-			table = "search_offers o"
-		}
-		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM `+table+` WHERE `+q.beyond(q.key(), "product_id", ">", after))
+		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM `+orders[s.Order].table+` WHERE `+q.beyond(q.key(), "product_id", ">", after))
 	}
 	walks := column(s.Scales, func(scale search.Scale) string {
 		price, product := scale.After(after)
@@ -126,7 +124,7 @@ func (q *searchSQL) stretch(ctx context.Context, db *DB, count int, entries stri
 // Matching implements search.Index.
 func (db *DB) Matching(ctx context.Context, s *search.Selection, after *search.Position, within *search.Stretch, limit int) ([]search.Position, error) {
 	q := &searchSQL{Selection: s}
-	needsProduct := s.Terms != "" || s.Order == search.ByRelevance || s.Order == search.Unsorted
+	needsProduct := s.Terms != ""
 	from := `search_offers o`
 	if needsProduct {
 		from += ` JOIN search_products p USING (product_id)`

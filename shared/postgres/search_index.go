@@ -88,6 +88,9 @@ func (tx *Tx) indexStep(ctx context.Context, pouring bool) (more bool, err error
 	return page.Full || len(described) > 0, err
 }
 
+// facetsOf is an offer's product's. A product that a listing has only just joined may have none yet.
+const facetsOf = `coalesce((SELECT facets FROM search_products p WHERE p.product_id = o.product_id), '')`
+
 func (tx *Tx) indexWords(ctx context.Context, products []int64) error {
 	if len(products) == 0 {
 		return nil
@@ -99,9 +102,9 @@ func (tx *Tx) indexWords(ctx context.Context, products []int64) error {
 	var title string
 	var t search.Text
 	rows, _ := tx.Query(ctx, `
-		SELECT k.id, p.title, l.retailer_id, d.title, d.brand, d.category, d.mpn, d.gtin FROM unnest($1::bigint[]) AS k(id)
+		SELECT k.id, p.title, d.title, d.brand, d.category, d.mpn, d.gtin FROM unnest($1::bigint[]) AS k(id)
 		JOIN products p ON p.id = k.id JOIN listings l ON l.product_id = k.id JOIN listing_details d ON d.listing_id = l.id`, products)
-	if _, err := pgx.ForEachRow(rows, []any{&id, &title, &t.Retailer, &t.Title, &t.Brand, &t.Category, &t.MPN, &t.GTIN}, func() error {
+	if _, err := pgx.ForEachRow(rows, []any{&id, &title, &t.Title, &t.Brand, &t.Category, &t.MPN, &t.GTIN}, func() error {
 		titles[id], texts[id] = title, append(texts[id], t)
 		return nil
 	}); err != nil {
@@ -117,12 +120,16 @@ func (tx *Tx) indexWords(ctx context.Context, products []int64) error {
 	var writes pgx.Batch
 	// A product that has lost all its listings keeps a row with no terms.
 	writes.Queue(`
-		INSERT INTO search_products AS p SELECT id, wordiness, array_to_tsvector(string_to_array(terms, ' '))
-		FROM unnest($1::bigint[], $2::bigint[], $3::text[]) AS u(id, wordiness, terms)
-		ON CONFLICT (product_id) DO UPDATE SET wordiness = excluded.wordiness, terms = excluded.terms
+		INSERT INTO search_products AS p SELECT id, wordiness, array_to_tsvector(string_to_array(terms, ' ')), array_to_tsvector(string_to_array(facets, ' '))
+		FROM unnest($1::bigint[], $2::bigint[], $3::text[], $4::text[]) AS u(id, wordiness, terms, facets)
+		ON CONFLICT (product_id) DO UPDATE SET wordiness = excluded.wordiness, terms = excluded.terms, facets = excluded.facets
 		WHERE (p.wordiness, p.terms) <> (excluded.wordiness, excluded.terms)`, products,
 		column(documents, func(d search.Document) int64 { return d.Wordiness }),
-		column(documents, func(d search.Document) string { return strings.Join(d.Terms, " ") }))
+		column(documents, func(d search.Document) string { return strings.Join(d.Terms, " ") }),
+		column(documents, func(d search.Document) string { return strings.Join(d.Facets, " ") }))
+	writes.Queue(`
+		UPDATE search_offers o SET facets = `+facetsOf+`
+		WHERE o.product_id = ANY($1) AND facets <> `+facetsOf, products)
 	writes.Queue(`
 		INSERT INTO search_words SELECT w, with_a_letter_less(w) FROM unnest($1::text[]) w
 		WHERE NOT EXISTS (SELECT FROM search_words WHERE word = w)`, slices.Compact(words))
@@ -154,10 +161,11 @@ func (tx *Tx) indexOffers(ctx context.Context, backlog search.Backlog) error {
 		AND product_id <> (SELECT product_id FROM listings WHERE id = o.listing_id)`, backlog.Left)
 	writes.Queue(`
 		INSERT INTO search_offers AS o
-		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::timestamptz[], $6::text[], $7::text[], $8::text[])
+		SELECT *, `+facetsOf+`
+		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::timestamptz[], $6::text[], $7::text[], $8::text[]) AS o(product_id)
 		ON CONFLICT (product_id, listing_id) DO UPDATE
 		SET (price, fall, fell_at, currency, availability) = (excluded.price, excluded.fall, excluded.fell_at, excluded.currency, excluded.availability)
-		WHERE o IS DISTINCT FROM excluded`,
+		WHERE (o.price, o.fall, o.currency, o.availability) <> (excluded.price, excluded.fall, excluded.currency, excluded.availability)`,
 		column(offers, func(o indexedOffer) int64 { return o.product }),
 		column(offers, func(o indexedOffer) int64 { return o.listing }),
 		column(offers, func(o indexedOffer) int64 { return int64(o.price.Minor) }),

@@ -64,7 +64,7 @@ func (s *Service) Search(ctx context.Context, q Query) (page Page, err error) {
 	if err != nil {
 		return page, err
 	}
-	selection := &Selection{Retailer: q.Retailer, Availability: q.Availability, Order: q.Sort}
+	selection := &Selection{Facets: has(facets(q.Brand, q.Category)...), Retailer: q.Retailer, Availability: q.Availability, Order: q.Sort}
 	if q.limitsPrice() || q.Sort == ByPrice {
 		if selection.Scales, err = q.scales(market, currencies); err != nil {
 			return page, err
@@ -121,7 +121,9 @@ func (s *Service) find(ctx context.Context, q *Query, selection *Selection, at *
 		if err != nil {
 			return nil, err
 		}
-		selection.Terms = allOf(name, has(facets(q.Retailer, q.Brand, q.Category)...))
+		if name != "" {
+			selection.Terms = allOf(name, selection.Facets)
+		}
 		found, err := find(ctx, s.store, selection, at.after, q.Limit+1)
 		if err != nil || len(found) > 0 || name == "" || at.after != nil || at.level == mendAll {
 			return found, err

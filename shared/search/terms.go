@@ -19,12 +19,13 @@ const (
 
 // Text is what one listing says that a search can find.
 type Text struct {
-	Retailer, Title, Brand, Category, MPN, GTIN string
+	Title, Brand, Category, MPN, GTIN string
 }
 
 // Document is a product as the index holds it.
 type Document struct {
-	Terms []string
+	// Terms include the Facets, which are its brands and categories.
+	Terms, Facets []string
 	// Words are those that a typo can be mended to.
 	Words []string
 	// Wordiness orders the products that match: the less else a title says, the more it is what was asked for.
@@ -36,7 +37,7 @@ func Describe(title string, texts []Text) Document {
 	d := Document{Wordiness: wordiness(title)}
 	read := map[string]bool{"": true}
 	for _, t := range texts {
-		d.Terms = append(d.Terms, facets(t.Retailer, t.Brand, t.Category)...)
+		d.Facets = append(d.Facets, facets(t.Brand, t.Category)...)
 		for _, text := range [...]string{title, t.Title, t.Brand, t.Category, t.MPN} {
 			if !read[text] && len(d.Terms) < maxTerms {
 				read[text] = true
@@ -47,8 +48,10 @@ func Describe(title string, texts []Text) Document {
 			d.Terms = append(d.Terms, t.GTIN)
 		}
 	}
-	slices.Sort(d.Terms)
-	d.Terms = slices.Compact(d.Terms)
+	slices.Sort(d.Facets)
+	d.Facets = slices.Compact(d.Facets)
+	d.Facets = d.Facets[:min(len(d.Facets), maxTerms)]
+	d.Terms = append(d.Terms, d.Facets...)
 	return d
 }
 
@@ -120,10 +123,7 @@ func isMendable(word string) bool {
 }
 
 // facets are the terms that filters ask for. A category is found by any level of its path.
-func facets(retailer, brand, category string) (terms []string) {
-	if retailer != "" {
-		terms = append(terms, "r:"+cut(retailer))
-	}
+func facets(brand, category string) (terms []string) {
 	if brand != "" {
 		terms = append(terms, "b:"+cut(words.Split(brand).Squashed))
 	}

@@ -19,8 +19,9 @@ const (
 
 // Selection is a query as the index understands it. One offer must pass all that is asked of offers.
 type Selection struct {
-	Terms    Condition
-	Retailer string
+	// Terms are set if there is a name, and then include the Facets.
+	Terms, Facets Condition
+	Retailer      string
 	// Availability is empty for anything but delisted.
 	Availability []offer.Availability
 	// Scales are set if prices are filtered or sorted by.
@@ -38,8 +39,7 @@ type Stretch struct {
 type Index interface {
 	// Ahead returns the next entries of the order, whether or not they match.
 	Ahead(ctx context.Context, s *Selection, after *Position, count int) (Stretch, error)
-	// AheadWithTerms is Ahead among the products with the terms, for the orders that prices do not move.
-	// It reads all of those.
+	// AheadWithTerms is Ahead among the products with the terms, by relevance. It reads them all, but no offers.
 	AheadWithTerms(ctx context.Context, s *Selection, after *Position, count int) (Stretch, error)
 	// Matching returns the first matches within a stretch, or with none, in the whole index.
 	Matching(ctx context.Context, s *Selection, after *Position, within *Stretch, limit int) ([]Position, error)
@@ -49,7 +49,7 @@ const (
 	firstStride = 150
 	// walkBudget is about how many entries can be walked in the time it takes to sort the matches,
 	// when they are as rare as that walk would suggest.
-	walkBudget = 4000
+	walkBudget = 2000
 )
 
 // find returns the first matches after a position. Common ones are met soon by walking along the
@@ -63,7 +63,7 @@ func find(ctx context.Context, index Index, s *Selection, after *Position, limit
 		walked += stride
 		stride = firstStride + (limit-len(w.found))*walked/(len(w.found)+1)
 	}
-	if s.Terms != "" && (s.Order == ByRelevance || s.Order == Unsorted) {
+	if s.Order == ByRelevance {
 		if done, err := w.step(ctx, index.AheadWithTerms, limit+2*firstStride); done || err != nil {
 			return w.found, err
 		}

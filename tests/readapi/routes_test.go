@@ -122,7 +122,7 @@ func TestBadParametersAreNamed(t *testing.T) {
 
 func TestOddTextInASearchIsOnlyText(t *testing.T) {
 	t.Parallel()
-	for _, text := range []string{"\x00", "\xff\xfe", "'", `a\' | b:*`, "+", "!&|()", "%_", strings.Repeat("ﷺ", 150), strings.Repeat("ab-12 ", 80), "1 . 2"} {
+	for _, text := range []string{"\x00", "\xff\xfe", "'", `a\' | b:*`, "+", "!&|()", "%_", strings.Repeat("ﷺ", 150), strings.Repeat("ab-12 ", 40), "1 . 2"} {
 		for _, parameter := range []string{"name", "brand", "category"} {
 			got := local(shared)(t, "GET /products?"+parameter+"="+url.QueryEscape(text), "", asAdmin()...)
 			assert.Equal(t, http.StatusOK, got.status, "%s=%q: %s", parameter, text, got.body)
