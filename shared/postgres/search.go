@@ -105,9 +105,12 @@ func (db *DB) Ahead(ctx context.Context, s *search.Selection, after *search.Posi
 	return q.stretch(ctx, db, count, strings.Join(walks, " UNION ALL "))
 }
 
-// AheadWithTerms implements search.Index.
-func (db *DB) AheadWithTerms(ctx context.Context, s *search.Selection, after *search.Position, count int) (search.Stretch, error) {
+// Sifted implements search.Index.
+func (db *DB) Sifted(ctx context.Context, s *search.Selection, after *search.Position, count int) (search.Stretch, error) {
 	q := &searchSQL{Selection: s}
+	if s.Order == search.ByDrop {
+		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM search_offers o WHERE `+q.filters()+` AND `+q.beyond(q.key(), "product_id", ">", after))
+	}
 	return q.stretch(ctx, db, count, `
 		WITH named AS MATERIALIZED (SELECT `+q.key()+` AS key, product_id FROM search_products p WHERE `+q.hasTerms()+`)
 		SELECT * FROM named WHERE `+q.beyond("key", "product_id", ">", after))

@@ -39,8 +39,9 @@ type Stretch struct {
 type Index interface {
 	// Ahead returns the next entries of the order, whether or not they match.
 	Ahead(ctx context.Context, s *Selection, after *Position, count int) (Stretch, error)
-	// AheadWithTerms is Ahead among the products with the terms, by relevance. It reads them all, but no offers.
-	AheadWithTerms(ctx context.Context, s *Selection, after *Position, count int) (Stretch, error)
+	// Sifted is Ahead, by relevance or drop, among the entries that pass what their own row can show.
+	// It reads as many as that takes.
+	Sifted(ctx context.Context, s *Selection, after *Position, count int) (Stretch, error)
 	// Matching returns the first matches within a stretch, or with none, in the whole index.
 	Matching(ctx context.Context, s *Selection, after *Position, within *Stretch, limit int) ([]Position, error)
 }
@@ -63,8 +64,9 @@ func find(ctx context.Context, index Index, s *Selection, after *Position, limit
 		walked += stride
 		stride = firstStride + (limit-len(w.found))*walked/(len(w.found)+1)
 	}
-	if s.Order == ByRelevance {
-		if done, err := w.step(ctx, index.AheadWithTerms, limit+2*firstStride); done || err != nil {
+	// A range of prices can hold a tenth of all offers, and yet none of the biggest drops.
+	if s.Order == ByRelevance || s.Order == ByDrop && s.Terms+s.Facets == "" && s.Retailer == "" {
+		if done, err := w.step(ctx, index.Sifted, 3*limit); done || err != nil {
 			return w.found, err
 		}
 	}

@@ -148,7 +148,7 @@ func TestDocsNeedNoOtherHost(t *testing.T) {
 func TestOtherSitesMayReadAndCachesMayRevalidate(t *testing.T) {
 	t.Parallel()
 	shop := shared.Shop(t, "US")
-	price := 20
+	price := 40
 	for _, call := range doors(t) {
 		push := func() { price++; shop.Push("id,title,link,price\na,Adze,LINK/a," + strconv.Itoa(price) + " USD\n") }
 		push()

@@ -116,6 +116,10 @@ func TestPagesNeitherSkipNorRepeatInAnyOrder(t *testing.T) {
 		}
 		return values
 	}
+	where := func(wanted func(row) bool) []row {
+		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !wanted(r) })
+	}
+	rare := where(func(r row) bool { return slices.Index(rows, r)%50 == 49 })
 	price := func(r row) int { return r.price }
 	fall := func(r row) int { return -max(0, 1_000_000*(r.before-r.price)/r.before) }
 	for _, c := range []struct {
@@ -127,8 +131,13 @@ func TestPagesNeitherSkipNorRepeatInAnyOrder(t *testing.T) {
 		{"limit=41&name=grommet&retailer=" + home.ID, rows, nil},
 		{"limit=41&sort=price&retailer=" + home.ID, rows, price},
 		{"limit=41&sort=drop&retailer=" + home.ID, rows, fall},
-		{"limit=5&sort=price&brand=eyelet1", slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return slices.Index(rows, r)%50 != 49 }), price},
-		{"limit=41&name=grommet&min_price=22&max_price=24", slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.price < 22 || r.price > 24 }), nil},
+		{"limit=41&name=grommet&min_price=22&max_price=24", where(func(r row) bool { return r.price == 22 || r.price == 24 }), nil},
+		// These are too rare, or sort too late, to be met by walking.
+		{"limit=5&sort=price&brand=eyelet1", rare, price},
+		{"limit=41&sort=drop&brand=eyelet1", rare, fall},
+		{"limit=41&brand=eyelet1", rare, nil},
+		{"limit=41&name=eyelet1", rare, nil},
+		{"limit=41&sort=drop&min_price=28&max_price=28", where(func(r row) bool { return r.price == 28 }), fall},
 	} {
 		rig.Eventually(t, func(t *assert.CollectT) {
 			var found []row
