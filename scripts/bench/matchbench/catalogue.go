@@ -20,7 +20,7 @@ var (
 	syllables = strings.Fields("bra vel tor qui nex sol mar ken dal rio lum ost pan fer gan hul ziv cor ald ume")
 	sorts     = strings.Fields("Tablet Smartphone Laptop Camera Smartwatch Projector Console Router Speaker Drone")
 	colours   = strings.Fields("Black White Silver Blue Red Green Grey Pink")
-	praise    = []string{"Wireless", "Portable", "Bluetooth", "Waterproof", "Rechargeable", "Touchscreen"}
+	praise    = []string{"Wireless", "Portable", "Bluetooth", "Waterproof", "Genuine", "Official"}
 )
 
 func word(number int) string {
