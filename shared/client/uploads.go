@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lowtide/shared/api"
+	"lowtide/shared/apikey"
 	"lowtide/shared/upload"
 )
 
@@ -78,7 +79,11 @@ func (c Client) AwaitUpload(ctx context.Context, retailer string, id int64) (upl
 // await outlasts a minute of failures, such as a restart of the server.
 func (c Client) await(ctx context.Context, path string, watch func(upload.Report)) (upload.Report, error) {
 	answeredAt := time.Now()
-	for pause := 20 * time.Millisecond; ; pause = min(pause*5/4, 500*time.Millisecond) {
+	pause, longest := 20*time.Millisecond, 500*time.Millisecond
+	if apikey.IsSecret(c.Token) { // Unlike the admin token, a key has a rate limit.
+		pause, longest = 400*time.Millisecond, 2*time.Second
+	}
+	for ; ; pause = min(pause*5/4, longest) {
 		report, err := Call[upload.Report](ctx, c, "GET "+path, nil)
 		switch {
 		case err == nil && report.Final():
@@ -86,7 +91,8 @@ func (c Client) await(ctx context.Context, path string, watch func(upload.Report
 		case err == nil:
 			watch(report)
 			answeredAt = time.Now()
-		case HasStatus(err, http.StatusNotFound): // S3 has not announced it yet.
+		case HasStatus(err, http.StatusNotFound), // S3 has not announced it yet.
+			HasStatus(err, http.StatusTooManyRequests):
 			answeredAt = time.Now()
 		case ctx.Err() != nil || HasStatus(err, http.StatusUnauthorized) || HasStatus(err, http.StatusForbidden) || time.Since(answeredAt) > time.Minute:
 			return report, err
