@@ -30,7 +30,7 @@ CREATE TABLE uploads (
     uploaded_at  timestamptz NOT NULL,
     opened_at    timestamptz NOT NULL DEFAULT now(),
     state        text NOT NULL DEFAULT 'reading',
-    refusal      jsonb,
+    refusal      json,
     terms        json,
     rows         bigint NOT NULL DEFAULT 0,
     is_full      boolean NOT NULL DEFAULT false,

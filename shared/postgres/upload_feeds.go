@@ -44,6 +44,13 @@ func (db *DB) Feed(ctx context.Context, retailer, name string) (upload.Feed, err
 
 // SaveFeed adds or changes a feed. Files that the change bears on are then fetched afresh.
 func (db *DB) SaveFeed(ctx context.Context, retailer, name string, settings upload.Settings) error {
+	feeds, err := db.Feeds(ctx, retailer)
+	if err != nil {
+		return err
+	}
+	if len(feeds) >= upload.MaxFeeds && !slices.ContainsFunc(feeds, func(f upload.Feed) bool { return f.Name == name }) {
+		return problem.Conflict.Errorf("a retailer can have %d feeds; remove one first", upload.MaxFeeds)
+	}
 	var batch pgx.Batch
 	batch.Queue(`INSERT INTO feeds (retailer_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING`, retailer, name)
 	set := func(assignment string, value any) {

@@ -13,6 +13,9 @@ import (
 // DefaultFeed is the feed that every retailer has. Its mapping is the retailer's.
 const DefaultFeed = "default"
 
+// MaxFeeds is how many feeds a retailer can have.
+const MaxFeeds = 100
+
 // Feed is one of a retailer's series of files.
 type Feed struct {
 	Retailer string `json:"retailer"`

@@ -120,3 +120,13 @@ func TestAMappingIsSavedForARetailerOrForOneFeed(t *testing.T) {
 	shared.Run(t, "feed", "remove", "google", "--retailer", shop.ID)
 	assert.NotContains(t, shared.Run(t, "feed", "list", "--retailer", shop.ID), "google")
 }
+
+func TestARetailerHasALimitedNumberOfFeeds(t *testing.T) {
+	t.Parallel()
+	shop := shared.Shop(t, "US")
+	for n := range upload.MaxFeeds - 1 {
+		rig.Call[any](t, shared, fmt.Sprintf("PATCH /retailers/%s/feeds/f%d", shop.ID, n), upload.Settings{})
+	}
+	fails(t, "remove one first", "feed", "set", "another", "--retailer", shop.ID)
+	shared.Run(t, "feed", "set", "f0", "--retailer", shop.ID, "--partial")
+}
