@@ -41,6 +41,7 @@ Globals:
         LOWTIDE_CLICKHOUSE_URL: !Sub "{{resolve:secretsmanager:${SecretArn}:SecretString:clickhouse_url}}"
         LOWTIDE_KAFKA_BROKERS: !Ref KafkaBrokers
         LOWTIDE_BUCKET: !Ref Bucket
+        LOWTIDE_SECRETS_PREFIX: !Sub ${AWS::StackName}/sources/
         LOWTIDE_COUNTRY: !Ref Country
 
 Resources:
@@ -79,6 +80,22 @@ Resources:
       Policies:
         - S3ReadPolicy: {BucketName: !Ref Bucket}
         - S3WritePolicy: {BucketName: !Ref Bucket}
+      Events:
+        EveryMinute:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
+  ConnectorFetch:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/connector-fetch/bootstrap
+      Timeout: 130
+      Policies:
+        - AWSSecretsManagerGetSecretValuePolicy:
+            SecretArn: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/sources/*
       Events:
         EveryMinute:
           Type: ScheduleV2
@@ -260,6 +277,10 @@ Resources:
           LOWTIDE_SIGNING_SECRET: !Sub "{{resolve:secretsmanager:${SecretArn}:SecretString:signing_secret}}"
       Policies:
         - S3WritePolicy: {BucketName: !Ref Bucket}
+        - Statement:
+            - Effect: Allow
+              Action: [secretsmanager:CreateSecret, secretsmanager:GetSecretValue, secretsmanager:PutSecretValue]
+              Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/sources/*
       Events:
         Everything:
           Type: Api

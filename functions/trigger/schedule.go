@@ -19,6 +19,17 @@ type Chore struct {
 // lastCall is how long before the function's timeout no more work is started.
 const lastCall = 10 * time.Second
 
+// Throughout is a chore that runs until its context ends, which is shortly before the function must.
+func Throughout(name string, run func(context.Context)) Chore {
+	return Chore{Name: name, Every: time.Hour, Do: func(ctx context.Context) error {
+		deadline, _ := ctx.Deadline()
+		ctx, cancel := context.WithDeadline(ctx, deadline.Add(-lastCall))
+		defer cancel()
+		run(ctx)
+		return nil
+	}}
+}
+
 // Schedule handles a tick by doing each chore, side by side, until the function's time is nearly up.
 // Two ticks of a one-minute schedule can be almost two minutes apart, so give the function 130 seconds.
 func Schedule(chores ...Chore) lambda.Handler {

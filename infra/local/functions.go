@@ -5,6 +5,7 @@ import (
 
 	alertchecker "lowtide/functions/alert-checker"
 	anomalydetector "lowtide/functions/anomaly-detector"
+	connectorfetch "lowtide/functions/connector-fetch"
 	feedingest "lowtide/functions/feed-ingest"
 	feedkeeper "lowtide/functions/feed-keeper"
 	historywriter "lowtide/functions/history-writer"
@@ -24,6 +25,7 @@ var handlers = map[string]trigger.Function{
 	"feed-keeper":      feedkeeper.New,
 	"notifier":         notifier.New,
 	"anomaly-detector": anomalydetector.New,
+	"connector-fetch":  connectorfetch.New,
 	"feed-ingest":      feedingest.New,
 	"history-writer":   historywriter.New,
 	"price-pipeline":   pricepipeline.New,

@@ -22,6 +22,8 @@ type signpost struct {
 	url        string
 	givenToken bool
 	example    string
+	// wasDemo means that the data has the demo's shops, though the demo is not running.
+	wasDemo bool
 }
 
 func (p signpost) envFile() string { return filepath.Join(p.services.Data, EnvFile) }
@@ -47,7 +49,7 @@ func (p signpost) print(out io.Writer) {
 	if p.givenToken {
 		line("Admin token", "from LOWTIDE_ADMIN_TOKEN")
 	} else {
-		line("Admin token", filepath.Join(p.services.Data, AdminTokenFile))
+		line("Admin token", filepath.Join(p.services.Data, adminTokenFile))
 	}
 	if folder := p.services.Folder; folder != nil {
 		line("Drop feeds in", filepath.Join(folder.Root, upload.Incoming, "<retailer>")+"/")
@@ -60,7 +62,10 @@ func (p signpost) print(out io.Writer) {
 	line("S3", s.S3Endpoint+"/"+s.Bucket)
 	line("Passwords", p.envFile())
 	if p.example != "" {
-		fmt.Fprintf(table, "\nThe demo's shops and prices are invented. Try:\n\n  curl '%s%s'\n", p.url, p.example)
+		fmt.Fprintf(table, "\nThis is a demo: its three shops are simulated, and their prices move every five seconds. Try:\n\n  curl '%s%s'\n", p.url, p.example)
+	}
+	if p.wasDemo {
+		fmt.Fprint(table, "\nThis data is a demo's: the demo-* shops are simulated. Keep real prices in another --data folder.\n")
 	}
 	fmt.Fprint(table, "\nCtrl-C stops it.\n")
 	_ = table.Flush()

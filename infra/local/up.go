@@ -7,15 +7,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 
 	"lowtide/infra/local/demo"
 	"lowtide/infra/local/services"
 	"lowtide/infra/local/triggers"
 	"lowtide/shared/config"
 )
-
-// AdminTokenFile is where, under the data folder, a generated admin token is kept.
-const AdminTokenFile = "admin-token"
 
 // Options are those of `lowtide up`.
 type Options struct {
@@ -38,19 +36,14 @@ func Up(ctx context.Context, settings config.Settings, options Options) error {
 		return err
 	}
 	defer running.Stop()
-	if running.Settings.AdminToken == "" {
-		if running.Settings.AdminToken, err = running.Secret(AdminTokenFile); err != nil {
-			return err
-		}
-	}
-	if err := settleAlerts(running, door.url); err != nil {
-		return err
-	}
 
 	c := &cloud{services: running, gateway: http.NewServeMux()}
 	defer c.wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	if err := settle(ctx, running, door.url, options.Demo); err != nil {
+		return err
+	}
 	own, err := c.connect(ctx)
 	if err != nil {
 		return err
@@ -58,15 +51,24 @@ func Up(ctx context.Context, settings config.Settings, options Options) error {
 	if err := running.Prepare(ctx, own); err != nil {
 		return err
 	}
+	sign := signpost{services: running, url: door.url, givenToken: settings.AdminToken != ""}
+	if options.Demo {
+		err = demo.Stock(ctx, own)
+	} else {
+		sign.wasDemo, err = demo.Retire(ctx, own)
+	}
+	if err != nil {
+		return err
+	}
 	if err := c.deploy(ctx); err != nil {
 		return err
 	}
-	sign := signpost{services: running, url: door.url, givenToken: settings.AdminToken != ""}
 	if options.Demo {
-		if sign.example, err = demo.Load(ctx, own); err != nil {
+		if sign.example, err = demo.Example(ctx, own); err != nil {
 			return fmt.Errorf("load the demo: %w", err)
 		}
 	}
+	defer os.Remove(sign.envFile())
 	if err := errors.Join(makeDropFolders(ctx, running.Folder, own), sign.writeEnv()); err != nil {
 		return err
 	}

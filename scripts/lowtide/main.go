@@ -18,6 +18,7 @@ type commands struct {
 	Up       upCommand       `cmd:"" help:"Run all of Lowtide on this machine."`
 	Retailer retailerCommand `cmd:"" help:"Register and list shops."`
 	feedCommands
+	Source  sourceCommand  `cmd:"" help:"Poll partner and affiliate APIs."`
 	Compare compareCommand `cmd:"" help:"Show where a product is cheapest."`
 	catalogueCommands
 	alertCommands
@@ -40,7 +41,7 @@ func main() {
 	parsed := kong.Parse(&commands{},
 		kong.Name("lowtide"), kong.Description(description), kong.ShortUsageOnError(),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"data": defaultData, "listen": defaultListen},
+		kong.Vars{"listen": defaultListen},
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.BindToProvider(findServer))
 	err := parsed.Run()
 	if client.HasStatus(err, http.StatusUnauthorized) {

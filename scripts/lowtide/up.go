@@ -16,13 +16,14 @@ import (
 
 const (
 	defaultData   = ".lowtide"
+	demoData      = ".lowtide-demo"
 	defaultListen = "127.0.0.1:8080"
 )
 
 type upCommand struct {
-	Data   string `default:"${data}" placeholder:"DIR" help:"Folder for all data (default: ${default})."`
+	Data   string `placeholder:"DIR" help:"Folder for all data (default: .lowtide, or .lowtide-demo for the demo)."`
 	Listen string `default:"${listen}" placeholder:"ADDR" help:"Address of the API (default: ${default})."`
-	Demo   bool   `help:"Load three small invented shops."`
+	Demo   bool   `help:"Poll three simulated shops, with 90 days of history."`
 }
 
 func (c *upCommand) Help() string {
@@ -36,7 +37,10 @@ func (c *upCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = local.Up(ctx, settings, local.Options{Data: c.Data, Listen: c.Listen, Demo: c.Demo, Out: os.Stdout})
+	if c.Demo {
+		c.Data = cmp.Or(c.Data, demoData)
+	}
+	err = local.Up(ctx, settings, local.Options{Data: cmp.Or(c.Data, defaultData), Listen: c.Listen, Demo: c.Demo, Out: os.Stdout})
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return nil
 	}
@@ -45,7 +49,10 @@ func (c *upCommand) Run(ctx context.Context) error {
 
 // findServer gives the token of the Lowtide in this folder to that Lowtide alone.
 func findServer() client.Client {
-	nearby, _ := godotenv.Read(filepath.Join(defaultData, local.EnvFile))
+	nearby, err := godotenv.Read(filepath.Join(defaultData, local.EnvFile))
+	if err != nil {
+		nearby, _ = godotenv.Read(filepath.Join(demoData, local.EnvFile))
+	}
 	server := client.Client{
 		URL:   cmp.Or(os.Getenv("LOWTIDE_URL"), nearby["LOWTIDE_URL"], "http://"+defaultListen),
 		Token: os.Getenv("LOWTIDE_ADMIN_TOKEN"),

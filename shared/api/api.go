@@ -53,6 +53,7 @@ func New(clients *stores.Stores) http.Handler {
 	s.alertRoutes()
 	s.retailerRoutes()
 	s.uploadRoutes()
+	s.sourceRoutes()
 	s.reviewRoutes()
 	s.priceRoutes()
 	s.matchRoutes()

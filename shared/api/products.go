@@ -28,6 +28,7 @@ type Product struct {
 	Best    *compare.Offer   `json:"best"`
 	Verdict *compare.Verdict `json:"verdict"`
 	Offers  []compare.Offer  `json:"offers"`
+	Apart   []compare.Offer  `json:"apart,omitempty"`
 }
 
 func (s *server) productRoutes() {
@@ -63,5 +64,5 @@ func (s *server) product(ctx context.Context, in *struct {
 		return nil, err
 	}
 	details, err := s.Postgres.ProductDetails(ctx, id)
-	return ok(Product{Description: compare.Describe(answer.Product, details), Best: answer.Best, Verdict: answer.Verdict, Offers: answer.Offers}, err)
+	return ok(Product{Description: compare.Describe(answer.Product, details), Best: answer.Best, Verdict: answer.Verdict, Offers: answer.Offers, Apart: answer.Apart}, err)
 }

@@ -96,6 +96,12 @@ func init() {
 				message = strings.TrimPrefix(detail.Location, "query.") + ": " + detail.Message
 			}
 		}
+		// Huma quotes the part of the body that it objects to, which can hold credentials.
+		for _, cause := range causes {
+			if detail, is := errors.AsType[*huma.ErrorDetail](cause); is && strings.HasPrefix(detail.Location, "body") {
+				detail.Value = nil
+			}
+		}
 		return standard(status, message, causes...)
 	}
 }

@@ -43,6 +43,8 @@ type Change struct {
 	ObservedAt time.Time
 	// Withdraws are the versions that leave history.
 	Withdraws []int32
+	// NoHistory keeps the change out of history, and its previous price out of the log.
+	NoHistory bool
 }
 
 // Record is a change in JSON, on price-changes and in the API.
@@ -63,6 +65,7 @@ type Record struct {
 	Condition            offer.Condition    `json:"condition"`
 	ObservedAt           time.Time          `json:"observed_at"`
 	Withdraws            []int32            `json:"withdraws,omitempty"`
+	NoHistory            bool               `json:"no_history,omitempty"`
 }
 
 // Record returns the change as it is published. A price in another currency is no previous price.
@@ -71,9 +74,9 @@ func (c *Change) Record() Record {
 		ProductID: c.ProductID, ListingID: c.ListingID, Version: c.Version, Kind: c.kind(), Retailer: c.Retailer, SKU: c.SKU,
 		Price: c.Currency.FormatMaybe(c.Price), Shipping: c.Currency.FormatMaybe(c.Shipping), Currency: c.Currency,
 		Availability: c.Availability, PreviousAvailability: c.Previous.Availability, Condition: c.Condition,
-		ObservedAt: c.ObservedAt.UTC(), PreviousProductID: c.PreviousProductID, Withdraws: c.Withdraws,
+		ObservedAt: c.ObservedAt.UTC(), PreviousProductID: c.PreviousProductID, Withdraws: c.Withdraws, NoHistory: c.NoHistory,
 	}
-	if c.Previous.Currency == c.Currency {
+	if c.Previous.Currency == c.Currency && !c.NoHistory {
 		r.PreviousPrice = c.Currency.FormatMaybe(c.Previous.Price)
 	}
 	return r
@@ -113,7 +116,7 @@ func Decode(value []byte) (Change, error) {
 		ListingID: r.ListingID, ProductID: r.ProductID, Retailer: r.Retailer, SKU: r.SKU, Version: r.Version, Kind: r.Kind,
 		Terms:      offer.Terms{Currency: r.Currency, Price: amount(r.Price), Shipping: amount(r.Shipping), Availability: r.Availability, Condition: r.Condition},
 		Previous:   offer.Terms{Currency: r.Currency, Price: amount(r.PreviousPrice), Availability: r.PreviousAvailability},
-		ObservedAt: r.ObservedAt, PreviousProductID: r.PreviousProductID, Withdraws: r.Withdraws,
+		ObservedAt: r.ObservedAt, PreviousProductID: r.PreviousProductID, Withdraws: r.Withdraws, NoHistory: r.NoHistory,
 	}
 	return c, problem
 }

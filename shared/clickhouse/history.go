@@ -34,7 +34,7 @@ func (db *DB) AppendHistory(ctx context.Context, changes []change.Change) error 
 	if err := db.insert(ctx, `withdrawn_prices (listing_id, version)`, len(withdrawn), func(i int) []any { return withdrawn[i] }); err != nil {
 		return err
 	}
-	changes = slices.DeleteFunc(changes, func(c change.Change) bool { return c.Kind == change.Moved || c.Kind == change.Withdrawn })
+	changes = slices.DeleteFunc(changes, func(c change.Change) bool { return c.Kind == change.Moved || c.Kind == change.Withdrawn || c.NoHistory })
 	row := make([]any, 0, 8)
 	return db.insert(ctx, `price_history (`+historyColumns+`)`, len(changes), func(i int) []any {
 		c := &changes[i]

@@ -30,6 +30,8 @@ type Listing struct {
 	ListedAt, SeenAt, StaleAt time.Time
 	Trail                     listing.Trail
 	UnderReview               bool
+	// Apart and NoHistory are its source's policy.
+	Apart, NoHistory bool
 }
 
 // Buyable reports whether an offer could be best: new, in stock, fresh and not in doubt.
@@ -54,6 +56,7 @@ type Answer struct {
 	Best    *Offer   `json:"best" doc:"The lowest total that is new, in stock, fresh and not under review"`
 	Verdict *Verdict `json:"verdict" doc:"How good the best offer's price is"`
 	Offers  []Offer  `json:"offers"`
+	Apart   []Offer  `json:"apart,omitempty" doc:"Offers that their source's terms keep apart from others. They are never best"`
 }
 
 // Rank builds the answer, and says until when it holds if nothing changes: zero means for ever.
@@ -61,6 +64,9 @@ func Rank(product Product, listings []Listing, market Market, now time.Time) (an
 	offered := slices.DeleteFunc(slices.Clone(listings), func(l Listing) bool { return l.Availability == offer.Delisted })
 	market = market.settled(offered)
 	answer = Answer{Product: product, Offers: market.Offers(product, offered, now)}
+	if i := slices.IndexFunc(answer.Offers, func(o Offer) bool { return o.Apart }); i >= 0 {
+		answer.Offers, answer.Apart = answer.Offers[:i], answer.Offers[i:]
+	}
 	for _, l := range offered {
 		if l.StaleAt.After(now) && (until.IsZero() || l.StaleAt.Before(until)) {
 			until = l.StaleAt
@@ -108,6 +114,7 @@ func allIn(currency money.Currency, listings []Listing) bool {
 
 func (m Market) order(a, b Offer) int {
 	return cmp.Or(
+		first(!a.Apart, !b.Apart),
 		first(a.Currency == m.Currency, b.Currency == m.Currency),
 		cmp.Compare(a.Currency, b.Currency),
 		first(a.terms.Price.Known, b.terms.Price.Known),

@@ -29,6 +29,7 @@ type Offer struct {
 	ObservedAt   time.Time          `json:"observed_at" doc:"When the price was last confirmed"`
 	Stale        bool               `json:"stale"`
 	UnderReview  bool               `json:"under_review"`
+	Apart        bool               `json:"apart,omitempty" doc:"Show it apart from other sources' offers"`
 	Version      int32              `json:"version" doc:"That of the listing's latest change"`
 	UnitPrice    *UnitPrice         `json:"unit_price,omitempty"`
 	Original     *Original          `json:"original,omitempty" doc:"What the retailer asks, if the amounts above are converted"`
@@ -59,7 +60,8 @@ func (m Market) offer(l *Listing, category string, now time.Time) Offer {
 	o := Offer{
 		ListingID: l.ID, Retailer: l.Retailer, Country: l.Country, SKU: l.SKU, Title: l.Title, URL: l.URL,
 		Availability: l.Availability, Condition: l.Condition, GTIN: l.GTIN, Version: l.Version,
-		ObservedAt: l.SeenAt.UTC(), Stale: !l.StaleAt.After(now), UnderReview: l.UnderReview, terms: l.Terms, buyable: l.Buyable(now),
+		ObservedAt: l.SeenAt.UTC(), Stale: !l.StaleAt.After(now), UnderReview: l.UnderReview, terms: l.Terms, Apart: l.Apart,
+		buyable: l.Buyable(now) && !l.Apart,
 	}
 	if conversion, known := m.Rates[l.Currency]; known && l.Currency != m.Currency {
 		o.Original = &Original{

@@ -51,7 +51,7 @@ func (m Market) judge(price money.Minor, listings []Listing, now time.Time) *Ver
 	p := past{now: now, low30: price, low90: price, low: price}
 	for i := range listings {
 		switch conversion, known := m.Rates[listings[i].Currency]; {
-		case listings[i].Condition != offer.New:
+		case listings[i].Condition != offer.New, listings[i].NoHistory:
 		case listings[i].Currency == m.Currency:
 			p.add(&listings[i], func(amount money.Minor) money.Minor { return amount })
 		case known:

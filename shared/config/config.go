@@ -40,6 +40,7 @@ type Settings struct {
 	TrustedProxies []netip.Prefix `env:"TRUSTED_PROXIES" doc:"Networks of your own proxies, such as 10.0.0.0/8. Only their X-Forwarded-For is believed"`
 
 	Feeds
+	Sources
 	Alerts
 }
 

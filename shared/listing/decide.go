@@ -14,7 +14,7 @@ func (e *Edit) Approve(claim *Hold, review int32) {
 	if e.Hold != nil && e.Hold.isFor(claim) {
 		claim = e.Hold
 	} else if e.Hold != nil || claim.SeenAt.Before(e.SeenAt) {
-		e.Changes = append(e.Changes, change.Change{Kind: change.Amended, Version: -review, Terms: claim.Terms, ObservedAt: claim.Since})
+		e.Changes = append(e.Changes, change.Change{Kind: change.Amended, Version: -review, Terms: claim.Terms, ObservedAt: claim.Since, NoHistory: claim.NoHistory})
 		return
 	}
 	e.release(claim)

@@ -30,6 +30,7 @@ type Hold struct {
 	Source                 offer.Source
 	Upload                 int64
 	RawHTMLKey             string
+	NoHistory              bool
 	anomaly.Doubt
 }
 
@@ -130,6 +131,7 @@ func (e *Edit) hold(claim Hold) Outcome {
 
 // release accepts a claim. Unless a newer one is held, that ends the listing's reviews.
 func (e *Edit) release(claim *Hold) Outcome {
+	e.Forgetful = claim.NoHistory
 	outcome := e.accept(claim.Terms, claim.SeenAt, claim.StaleAt)
 	if claim.Exists() {
 		e.Standing.Run = 1

@@ -22,6 +22,8 @@ type Edit struct {
 	Details *offer.Details
 	// Confirmed means that only times and the upload moved; Altered, that more did.
 	Confirmed, Altered bool
+	// Forgetful means that the source's terms allow no earlier price to be kept.
+	Forgetful bool
 	// Left are the products that it was moved out of.
 	Left []int64
 	// Market is the product's listings, if the price is to be judged against them.
@@ -33,6 +35,7 @@ type Edit struct {
 
 // Observe applies an observation. Applying it again, at any later point, changes nothing.
 func (e *Edit) Observe(o *observation.Observation) Outcome {
+	e.Forgetful = o.NoHistory
 	e.identify(o)
 	seconded := e.second(o)
 	return cmp.Or(seconded, e.apply(o))
@@ -65,7 +68,7 @@ func (e *Edit) apply(o *observation.Observation) Outcome {
 	}
 	return e.gate(Hold{
 		Terms: terms.Completed(), Since: o.At, SeenAt: o.At, StaleAt: o.StaleAt(),
-		Source: o.Source, Upload: o.Upload.ID, RawHTMLKey: o.RawHTMLKey,
+		Source: o.Source, Upload: o.Upload.ID, RawHTMLKey: o.RawHTMLKey, NoHistory: o.NoHistory,
 	})
 }
 
@@ -169,7 +172,7 @@ func priced(terms offer.Terms, o *observation.Observation) offer.Terms {
 // accept makes terms current, and records the change if they are one.
 func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	previous := e.Terms
-	if terms.Currency != previous.Currency {
+	if terms.Currency != previous.Currency || e.Forgetful {
 		e.Trail, e.Standing.Run = nil, 0
 	} else if previous.Price.Known && terms.Price != previous.Price {
 		e.Trail = e.Trail.With(Span{Price: previous.Price.Minor, Until: e.priceEnd(seenAt)})
@@ -185,7 +188,7 @@ func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	if terms.Price != previous.Price || terms.Currency != previous.Currency {
 		e.Standing.begin(seenAt, e.Version)
 	}
-	e.Changes = append(e.Changes, change.Change{Version: e.Version, Terms: terms, Previous: previous, ObservedAt: changedAt})
+	e.Changes = append(e.Changes, change.Change{Version: e.Version, Terms: terms, Previous: previous, ObservedAt: changedAt, NoHistory: e.Forgetful})
 	if e.Version == 1 {
 		return Added
 	}

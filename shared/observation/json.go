@@ -36,6 +36,7 @@ type record struct {
 	RawHTMLKey string       `json:"raw_html_s3_key,omitempty"`
 	Source     offer.Source `json:"source,omitempty"`
 	FreshFor   uint32       `json:"fresh_for_seconds,omitempty"`
+	NoHistory  bool         `json:"no_history,omitempty"`
 	SKU        string       `json:"sku,omitempty"`
 	offer.Details
 	Shipping     amount             `json:"shipping,omitempty"`
@@ -50,7 +51,7 @@ func (o *Observation) Encode() ([]byte, error) {
 		EventID: o.EventID, RetailerID: o.Retailer, ProductURL: o.URL, Currency: string(o.Currency),
 		ScrapedAt: o.At.UTC().Format(time.RFC3339Nano), RawHTMLKey: o.RawHTMLKey, Source: o.Source,
 		FreshFor: uint32(o.FreshFor / time.Second), SKU: o.SKU, Details: o.Details,
-		Availability: o.Availability, Condition: o.Condition,
+		Availability: o.Availability, Condition: o.Condition, NoHistory: o.NoHistory,
 	}
 	r.Tidy()
 	if o.Price.Known {
@@ -76,7 +77,7 @@ func (o *Observation) Decode(value []byte) *offer.Fault {
 	*o = Observation{
 		Item:    offer.Item{SKU: r.SKU, URL: r.ProductURL, Details: r.Details, Availability: r.Availability, Condition: r.Condition},
 		EventID: r.EventID, Retailer: r.RetailerID, Source: r.Source, RawHTMLKey: r.RawHTMLKey,
-		FreshFor: time.Duration(r.FreshFor) * time.Second,
+		FreshFor: time.Duration(r.FreshFor) * time.Second, NoHistory: r.NoHistory,
 	}
 	if r.Upload != nil {
 		o.Upload = *r.Upload

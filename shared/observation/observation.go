@@ -18,7 +18,9 @@ type Observation struct {
 	// FreshFor is how long the observation holds; zero means offer.DefaultFreshFor.
 	FreshFor   time.Duration
 	RawHTMLKey string
-	Upload     UploadRow
+	// NoHistory means that the source's terms allow only the present price to be kept.
+	NoHistory bool
+	Upload    UploadRow
 }
 
 // UploadRow ties an observation to the upload that it came in. It is zero for other observations.

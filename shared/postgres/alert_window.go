@@ -100,7 +100,8 @@ func alertOffers(ctx context.Context, q querier, products []int64) (map[int64][]
 		SELECT l.product_id, coalesce(p.title, ''), l.id, l.retailer_id, d.title, d.url, l.currency, l.price, l.shipping,
 			l.availability, l.condition, l.seen_at, l.stale_at, l.hold IS NOT NULL, l.version, l.trail
 		FROM listings l JOIN listing_details d ON d.listing_id = l.id LEFT JOIN products p ON p.id = l.product_id
-		WHERE l.product_id = ANY($1) AND l.version > 0`, products)
+		WHERE l.product_id = ANY($1) AND l.version > 0
+			AND NOT EXISTS (SELECT FROM retailer_policies WHERE retailer_id = l.retailer_id AND no_alerts)`, products)
 	var product int64
 	var o alert.Offer
 	offers := make(map[int64][]alert.Offer, len(products))

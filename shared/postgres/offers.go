@@ -66,13 +66,15 @@ func (db *DB) ProductsOffers(ctx context.Context, ids []int64) (map[int64]compar
 	reads.Queue(`
 		SELECT k.id, l.id, l.retailer_id, (SELECT country FROM retailers WHERE id = l.retailer_id), l.sku, d.title, d.url, d.gtin,
 			coalesce(d.attributes->>'size', ''), l.currency, l.price, l.shipping, l.availability, l.condition, l.version,
-			d.listed_at, l.seen_at, l.stale_at, l.trail, l.hold IS NOT NULL
+			d.listed_at, l.seen_at, l.stale_at, l.trail, l.hold IS NOT NULL, coalesce(p.apart, false), coalesce(p.no_history, false)
 		FROM unnest($1::bigint[]) AS k(id),
 		LATERAL (SELECT * FROM listings WHERE product_id = k.id AND version > 0 OFFSET 0) l,
-		LATERAL (SELECT * FROM listing_details WHERE listing_id = l.id OFFSET 0) d`, ids).Query(func(rows pgx.Rows) error {
+		LATERAL (SELECT * FROM listing_details WHERE listing_id = l.id OFFSET 0) d
+		LEFT JOIN LATERAL (SELECT * FROM retailer_policies WHERE retailer_id = l.retailer_id OFFSET 0) p ON true`, ids).Query(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, []any{
 			&p.ID, &l.ID, &l.Retailer, &l.Country, &l.SKU, &l.Title, &l.URL, &l.GTIN, &l.Size, &l.Currency, (*amount)(&l.Price), (*amount)(&l.Shipping),
 			&l.Availability, &l.Condition, &l.Version, &l.ListedAt, &l.SeenAt, &l.StaleAt, (*[]byte)(&l.Trail), &l.UnderReview,
+			&l.Apart, &l.NoHistory,
 		}, func() error {
 			listings[p.ID] = append(listings[p.ID], l)
 			return nil

@@ -20,13 +20,16 @@ type Retailer struct {
 	Site       string           `json:"site,omitempty"`
 }
 
-// An ID is part of S3 keys and folder names, so it keeps to what is safe in both.
-var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$`)
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$`)
+
+// IsName reports whether text can name a retailer or something of one's. Names are part of S3 keys,
+// paths and the names of secrets, so they keep to what is safe in all.
+func IsName(text string) bool { return namePattern.MatchString(text) }
 
 // New checks a retailer's settings. With no currencies given, it prices in its country's.
 func New(id, country string, currencies []string, site string) (Retailer, error) {
 	shop := Retailer{ID: id, Country: strings.ToUpper(strings.TrimSpace(country)), Site: strings.TrimRight(site, "/")}
-	if !idPattern.MatchString(id) {
+	if !IsName(id) {
 		return Retailer{}, fmt.Errorf("retailer ID %q must be 1 to 63 letters, digits, dots, hyphens or underscores, starting with a letter or digit", id)
 	}
 	national, known := money.CurrencyOf(shop.Country)

@@ -133,10 +133,5 @@ var barcodes atomic.Int64
 
 // Barcode returns a GTIN that no other test of the package has.
 func Barcode() string {
-	body := fmt.Sprintf("40%010d", 7_300_000_017+barcodes.Add(1)*7919)
-	for check := '0'; ; check++ {
-		if code, valid := gtin.Parse(body + string(check)); valid {
-			return code
-		}
-	}
+	return gtin.Complete(fmt.Sprintf("40%010d", 7_300_000_017+barcodes.Add(1)*7919))
 }

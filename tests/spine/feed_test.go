@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"testing"
 	"time"
 
@@ -15,13 +14,6 @@ import (
 	"lowtide/shared/upload"
 	"lowtide/tests/rig"
 )
-
-func TestDemoPrintsAnAddressThatCompares(t *testing.T) {
-	example := regexp.MustCompile(`/compare\?[^']+`).FindString(shared.Banner)
-	answer := rig.Call[compare.Answer](t, shared, "GET "+example, nil)
-	assert.Len(t, answer.Offers, 3)
-	assert.NotNil(t, answer.Best)
-}
 
 func TestPushedAndDroppedFeedsMeetInOneComparison(t *testing.T) {
 	t.Parallel()

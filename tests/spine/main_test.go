@@ -7,6 +7,6 @@ import (
 	"lowtide/tests/rig"
 )
 
-var shared = &rig.Lowtide{Flags: []string{"--demo"}}
+var shared = &rig.Lowtide{}
 
 func TestMain(m *testing.M) { rig.Main(m, shared) }

@@ -63,11 +63,7 @@ func (w *workload) below(limit money.Minor) money.Minor {
 }
 
 func barcode(product int) string {
-	for check := 0; ; check++ {
-		if code, valid := gtin.Parse(fmt.Sprintf("40%010d%d", 1_357_913_579+product*7, check)); valid {
-			return code
-		}
-	}
+	return gtin.Complete(fmt.Sprintf("40%010d", 1_357_913_579+product*7))
 }
 
 // reprice moves every price by up to 10%, and returns the items in a random order.

@@ -1,0 +1,25 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"lowtide/shared/source"
+)
+
+type pushInput struct {
+	Retailer string `path:"retailer" pattern:"^[A-Za-z0-9._-]+$"`
+	Body     struct {
+		Offers []json.RawMessage `json:"offers" maxItems:"10000" doc:"Each with a sku or a url, and what has changed"`
+	}
+}
+
+func (s *server) pushOffers(ctx context.Context, in *pushInput) (*reply[List[source.Receipt]], error) {
+	shop, err := s.Postgres.Retailer(ctx, in.Retailer)
+	if err != nil {
+		return nil, err
+	}
+	observations, receipts := source.ReadPush(in.Body.Offers, shop, time.Now())
+	return list(receipts, s.Kafka.PublishObservations(ctx, observations))
+}
