@@ -3,6 +3,7 @@
 package anomaly
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -38,7 +39,7 @@ func (c Case) Judge() Doubt {
 	}
 	own, peers := c.AgainstItself(), c.AgainstPeers()
 	if !own.Exists() {
-		return peers
+		return cmp.Or(peers, c.againstOnePeer())
 	}
 	own.Steep = own.Steep || peers.Steep
 	return own

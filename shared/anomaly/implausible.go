@@ -22,10 +22,24 @@ func (c Case) implausibility() string {
 		return price + " is next to nothing"
 	case c.isPlaceholder(price, reference):
 		return price + " looks like a placeholder"
-	case reference > 0 && (c.Price >= absurdFactor*reference || reference >= absurdFactor*c.Price):
+	case reference > 0 && isAbsurd(reference, c.Price):
 		return fmt.Sprintf("%s is out of all proportion to %s, %s", price, name, c.Currency.Format(reference))
 	}
 	return ""
+}
+
+// againstOnePeer doubts a first price that is out of all proportion to the only other retailer's. It
+// can be proven, so that one wrong price does not keep all later shops out.
+func (c Case) againstOnePeer() Doubt {
+	prices := c.Peers.accepted()
+	if len(c.Recent) > 0 || len(prices) != 1 || !isAbsurd(prices[0], c.Price) {
+		return Doubt{}
+	}
+	return c.moveFrom(prices[0], "the price at the only other retailer")
+}
+
+func isAbsurd(reference, price money.Minor) bool {
+	return price >= absurdFactor*reference || reference >= absurdFactor*price
 }
 
 // reference is the best idea of what the price should be, or zero.
@@ -33,7 +47,8 @@ func (c Case) reference() (money.Minor, string) {
 	if len(c.Recent) > 0 {
 		return c.Recent[len(c.Recent)-1], "the previous price"
 	}
-	if prices := c.Peers.accepted(); len(prices) > 0 {
+	// A single other retailer is as likely to be the wrong one.
+	if prices := c.Peers.accepted(); len(prices) > 1 {
 		return money.Median(prices), "the price at other retailers"
 	}
 	return 0, ""

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -77,6 +78,9 @@ func (a *amazon) Batch(queue []source.Wanted) int { return min(len(queue), 10) }
 // LookUp implements source.Marketplace. An error in the answer names no ASIN, so items are found by theirs.
 func (a *amazon) LookUp(ctx context.Context, asins []string) (source.Page, error) {
 	answer, err := a.post(ctx, "getItems", map[string]any{"itemIds": asins, "resources": amazonResources, "condition": "Any"})
+	if answer.status == http.StatusBadRequest && answer.json("reason").Str == "FieldValidationFailed" {
+		return a.lookUpHalves(ctx, asins, source.Page{AskedAt: answer.askedAt}, err)
+	}
 	if err != nil {
 		return source.Page{}, err
 	}
@@ -99,6 +103,22 @@ func (a *amazon) LookUp(ctx context.Context, asins []string) (source.Page, error
 			a.addLowest(&page, item, asin, offer.New)
 			a.addLowest(&page, item, asin+usedSuffix, offer.Used)
 		}
+	}
+	return page, nil
+}
+
+// lookUpHalves finds the ASIN for which a whole batch was refused, and gets the others.
+func (a *amazon) lookUpHalves(ctx context.Context, asins []string, page source.Page, refusal error) (source.Page, error) {
+	if len(asins) == 1 {
+		page.Gone, page.Problems = asins, []string{asins[0] + ": " + refusal.Error()}
+		return page, nil
+	}
+	for half := range slices.Chunk(asins, (len(asins)+1)/2) {
+		part, err := a.LookUp(ctx, half)
+		if err != nil {
+			return page, err
+		}
+		page.Items, page.Gone, page.Problems = append(page.Items, part.Items...), append(page.Gone, part.Gone...), append(page.Problems, part.Problems...)
 	}
 	return page, nil
 }

@@ -62,7 +62,7 @@ func (c *caller) call(ctx context.Context, r request) (*answer, error) {
 	if err != nil {
 		return &answer{}, errors.New("the address is not valid")
 	}
-	key := c.credentials.Key(address.Host)
+	key := c.credentials.Key(address.Host, c.definition.ID)
 	for attempt := 1; ; attempt++ {
 		a, err := c.try(ctx, key, r)
 		if err == nil {

@@ -49,19 +49,23 @@ func (p *partner) List(ctx context.Context, cursor string) (source.Page, error) 
 	if err != nil {
 		return source.Page{}, err
 	}
-	if p.Paging.Type == "page" && cursor == "" {
+	isFirst := cursor == ""
+	if p.Paging.Type == "page" && isFirst {
 		cursor = strconv.Itoa(*cmp.Or(p.Paging.First, new(1)))
 	}
 	if p.Paging.Type != "link" && cursor != "" {
 		setQuery(address, p.Paging.Parameter, cursor)
 	}
 	a, err := p.call(ctx, request{method: http.MethodGet, url: address.String(), header: p.Headers})
+	// Past their last page, some APIs answer 404 and some leave the list out.
+	if a.status == http.StatusNotFound && !isFirst {
+		return source.Page{AskedAt: a.askedAt}, nil
+	}
 	if err != nil {
 		return source.Page{}, err
 	}
 	list := a.json(cmp.Or(p.Items, "@this"))
-	// Some APIs leave the list out of a page that is empty.
-	if isFirst := cursor == "" || p.Paging.Type == "page" && cursor == strconv.Itoa(*cmp.Or(p.Paging.First, new(1))); !list.IsArray() && isFirst {
+	if !list.IsArray() && isFirst {
 		return source.Page{}, fmt.Errorf("the answer has no list at %q; set partner.items to the path of one", p.Items)
 	}
 	items := list.Array()

@@ -25,7 +25,8 @@ func (e *Edit) Approve(claim *Hold, review int32) {
 func (e *Edit) Refuse(claim *Hold, now time.Time) {
 	e.Standing.Rejected, e.Altered = e.rejectedBut(claim).With(Span{Price: claim.Price.Minor, Until: later(now, claim.SeenAt)}), true
 	if e.Hold != nil && e.Hold.isFor(claim) {
-		e.Hold = nil
+		e.heedSoldOut(e.Hold)
+		e.Hold, e.Closed = nil, new(e.Terms)
 	}
 	if e.Shows(claim) {
 		e.withdraw(now)

@@ -42,19 +42,25 @@ func (l *Listing) WantsMarket(o *observation.Observation) bool {
 // gate accepts a claim or holds it.
 func (e *Edit) gate(claim Hold) Outcome {
 	if e.wasRejected(&claim) {
-		return Unchanged
-	}
-	if e.Hold != nil && e.Hold.isAbout(claim.Currency, claim.Price) && e.Hold.Since.Before(claim.Since) {
-		claim.Since = e.Hold.Since
+		return e.heedSoldOut(&claim)
 	}
 	doubt, returning := e.judge(&claim)
+	if held := e.Hold; held != nil && held.isAbout(claim.Currency, claim.Price) {
+		if held.Since.Before(claim.Since) {
+			claim.Since = held.Since
+		}
+		// A grave doubt does not end because the price that raised it has gone stale.
+		if held.Implausible || held.Steep && !doubt.Exists() {
+			doubt = held.Doubt
+		}
+	}
 	if claim.Doubt = doubt; doubt.Exists() && !returning && !e.isProven(&claim) {
 		return e.hold(claim)
 	}
 	held := e.Hold
 	outcome := e.release(&claim)
 	// A late observation can be the missing step that makes a held price an ordinary move.
-	if held != nil && claim.SeenAt.Before(held.SeenAt) {
+	if held != nil && claim.SeenAt.Before(held.SeenAt) && !held.Implausible {
 		if doubt, returning := e.judge(held); !doubt.Exists() || returning {
 			e.release(held)
 		}
@@ -120,6 +126,16 @@ func (e *Edit) wasRejected(claim *Hold) bool {
 	return false
 }
 
+// heedSoldOut takes from a claim whose price is wrong only the news that the listing cannot be bought.
+func (e *Edit) heedSoldOut(claim *Hold) Outcome {
+	if claim.Availability == offer.InStock || claim.Availability == e.Availability || !e.Price.Known {
+		return Unchanged
+	}
+	terms := e.Terms
+	terms.Availability = claim.Availability
+	return e.accept(terms, e.SeenAt, e.StaleAt)
+}
+
 func (e *Edit) hold(claim Hold) Outcome {
 	if e.Hold != nil && !claim.SeenAt.After(e.Hold.SeenAt) {
 		return Unchanged
@@ -133,6 +149,9 @@ func (e *Edit) hold(claim Hold) Outcome {
 func (e *Edit) release(claim *Hold) Outcome {
 	e.Forgetful = claim.NoHistory
 	outcome := e.accept(claim.Terms, claim.SeenAt, claim.StaleAt)
+	if e.Standing.FirstVersion == e.Version && outcome != Unchanged {
+		e.Standing.PricedBy = claim.Source
+	}
 	if claim.Exists() {
 		e.Standing.Run = 1
 	}

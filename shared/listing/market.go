@@ -55,7 +55,7 @@ func (e *Edit) Suspicion() *Hold {
 	if !e.Price.Known || e.Availability == offer.Delisted || e.Standing.Run == 1 {
 		return nil
 	}
-	claim := &Hold{Terms: e.Terms, Since: e.Standing.Since, SeenAt: e.SeenAt, StaleAt: e.StaleAt, Source: e.Source, Upload: e.Upload}
+	claim := &Hold{Terms: e.Terms, Since: e.Standing.Since, SeenAt: e.SeenAt, StaleAt: e.StaleAt, Source: e.Standing.PricedBy, Upload: e.Upload}
 	c := anomaly.Case{Currency: e.Currency, Price: e.Price.Minor, Peers: e.peers(claim)}
 	earlier := Listing{Trail: e.Trail}
 	if c.Recent = earlier.recentPrices(nil, claim.Since.Add(-Memory)); slices.Contains(c.Recent, c.Price) {

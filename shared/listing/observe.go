@@ -60,8 +60,9 @@ func (e *Edit) apply(o *observation.Observation) Outcome {
 		terms.Shipping = e.Shipping
 	}
 	if states {
-		e.Altered = e.Altered || e.Source != o.Source
-		e.Source, e.StatedAt, e.Confirmed = o.Source, o.At, true
+		freshFor := o.StaleAt().Sub(o.At)
+		e.Altered = e.Altered || e.Source != o.Source || e.Standing.FreshFor != freshFor
+		e.Source, e.StatedAt, e.Standing.FreshFor, e.Confirmed = o.Source, o.At, freshFor, true
 	}
 	if !prices {
 		return e.accept(terms.Completed(), e.SeenAt, e.StaleAt)
@@ -98,7 +99,7 @@ func (e *Edit) yieldsTo(o *observation.Observation, since time.Time) bool {
 	case theirs > ours:
 		return o.StaleAt().After(since)
 	default:
-		return !o.At.Before(e.StaleAt)
+		return !o.At.Before(since) && !o.At.Before(e.StatedAt.Add(e.Standing.FreshFor))
 	}
 }
 
@@ -149,7 +150,8 @@ func stated(terms offer.Terms, o *observation.Observation) offer.Terms {
 // priced takes over the price. A listing that sells out or is delisted keeps its last one.
 func priced(terms offer.Terms, o *observation.Observation) offer.Terms {
 	if o.Source == "" {
-		if !terms.Price.Known {
+		// A listing that is hidden only for want of a price comes back with one.
+		if !terms.Price.Known && terms.Availability == offer.Delisted {
 			terms.Availability = ""
 		}
 		terms.Availability = cmp.Or(o.Availability, terms.Availability)

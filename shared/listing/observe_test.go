@@ -122,3 +122,43 @@ func TestTheTrailStaysSmallAndNeverOverstatesALow(t *testing.T) {
 		assert.GreaterOrEqual(t, int64(lowest), slices.Min(prices))
 	})
 }
+
+func TestAHeldAPIPriceKeepsAFeedOutOnlyWhileItIsFresh(t *testing.T) {
+	polled := seen(1000, time.Minute, offer.API)
+	polled.FreshFor = 2 * time.Minute
+	edit := observed([]observation.Observation{seen(10000, 0, offer.Feed), polled, seen(9500, time.Hour, offer.Feed)})
+	assert.Equal(t, money.Some(9500), edit.Price)
+	assert.Nil(t, edit.Hold)
+}
+
+func TestAnImplausiblePriceOutlastsItsReference(t *testing.T) {
+	edit := observed([]observation.Observation{seen(100000, 0, offer.Feed), seen(1000, time.Hour, offer.Feed), seen(1000, 100*24*time.Hour, offer.Feed)})
+	assert.Equal(t, money.Some(100000), edit.Price)
+}
+
+func TestSoldOutCountsEvenWithARejectedPrice(t *testing.T) {
+	edit := observed([]observation.Observation{seen(10000, 0, offer.Feed), seen(1000, time.Minute, offer.Feed)})
+	edit.Refuse(edit.Hold, start.Add(time.Hour))
+	soldOut := seen(1000, 2*time.Hour, offer.Feed)
+	soldOut.Availability = offer.OutOfStock
+	edit.Observe(&soldOut)
+	assert.Equal(t, []any{money.Some(10000), offer.OutOfStock}, []any{edit.Price, edit.Availability})
+}
+
+func TestABareEventLeavesAListingSoldOut(t *testing.T) {
+	soldOut := observation.Observation{At: start, Source: offer.API, Item: offer.Item{SKU: "a", Currency: "USD", Availability: offer.OutOfStock}}
+	assert.Equal(t, offer.OutOfStock, observed([]observation.Observation{soldOut, seen(1000, time.Hour, "")}).Availability)
+}
+
+func TestTheSourceOfAWithdrawnPriceCannotSecondIt(t *testing.T) {
+	edit := observed([]observation.Observation{seen(6000, 0, offer.Feed), seen(4900, time.Minute, "")})
+	for _, retailer := range []string{"a", "b", "c"} {
+		peer := observed([]observation.Observation{seen(10000, 0, offer.Feed)})
+		peer.Retailer = retailer
+		edit.Market = append(edit.Market, peer.Listing)
+	}
+	edit.Standing = listing.UnpackStanding(edit.Standing.Pack())
+	edit.Audit(start.Add(time.Hour))
+	edit.Observe(new(seen(4900, 2*time.Minute, "")))
+	assert.Equal(t, money.Some(6000), edit.Price)
+}

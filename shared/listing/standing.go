@@ -3,6 +3,8 @@ package listing
 import (
 	"encoding/binary"
 	"time"
+
+	"lowtide/shared/offer"
 )
 
 // Standing is what is known of how the current price came to be, beyond the trail.
@@ -10,6 +12,9 @@ type Standing struct {
 	// Since and FirstVersion are when the price was first seen, and the version that it began with.
 	Since        time.Time
 	FirstVersion int32
+	// PricedBy first saw the price. FreshFor is how long the listing's own source vouches for what it states.
+	PricedBy offer.Source
+	FreshFor time.Duration
 	// Run counts the prices from the last large move that was let through, that one included; it is 0
 	// if that is long past. The rolling median starts there, or a proven new level would stay in doubt.
 	Run int32
@@ -27,8 +32,10 @@ func (s *Standing) begin(at time.Time, version int32) {
 
 // Pack returns the standing in a few bytes, since it is part of every price update.
 func (s *Standing) Pack() []byte {
-	packed := binary.AppendVarint(make([]byte, 0, 12+len(s.Rejected)), s.Since.UnixMilli())
-	packed = binary.AppendVarint(binary.AppendVarint(packed, int64(s.FirstVersion)), int64(s.Run))
+	packed := make([]byte, 0, 16+len(s.Rejected))
+	for _, value := range []int64{s.Since.UnixMilli(), int64(s.FirstVersion), int64(s.Run), int64(s.PricedBy.Trust()), int64(s.FreshFor / time.Second)} {
+		packed = binary.AppendVarint(packed, value)
+	}
 	return append(packed, s.Rejected...)
 }
 
@@ -40,6 +47,7 @@ func UnpackStanding(packed []byte) Standing {
 		return value
 	}
 	s := Standing{Since: time.UnixMilli(next()), FirstVersion: int32(next()), Run: int32(next())}
+	s.PricedBy, s.FreshFor = offer.ByTrust[next()], time.Duration(next())*time.Second
 	s.Rejected = packed
 	return s
 }

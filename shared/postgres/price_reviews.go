@@ -40,14 +40,18 @@ func (tx *Tx) saveReviews(ctx context.Context, edits []edit) error {
 	if len(claims) == 0 {
 		return nil
 	}
+	// An upsert would use up an ID each time that a held price is seen again.
 	_, err := tx.Exec(ctx, `
-		INSERT INTO price_reviews AS r (listing_id, currency, price, claim, uploads)
-		SELECT listing_id, currency, price, (array_agg(claim ORDER BY place DESC))[1], array_agg(upload)
-		FROM unnest($1::bigint[], $2::text[], $3::bigint[], $4::jsonb[], $5::bigint[]) WITH ORDINALITY
-			AS u(listing_id, currency, price, claim, upload, place)
-		GROUP BY listing_id, currency, price
-		ON CONFLICT (listing_id, currency, price) WHERE state = 'open'
-		DO UPDATE SET claim = excluded.claim, uploads = (excluded.uploads || r.uploads)[:20]`, listings,
+		WITH held AS (
+			SELECT listing_id, currency, price, (array_agg(claim ORDER BY place DESC))[1] AS claim, array_agg(upload) AS uploads
+			FROM unnest($1::bigint[], $2::text[], $3::bigint[], $4::jsonb[], $5::bigint[]) WITH ORDINALITY
+				AS u(listing_id, currency, price, claim, upload, place)
+			GROUP BY listing_id, currency, price),
+		repeated AS (
+			UPDATE price_reviews r SET claim = h.claim, uploads = (h.uploads || r.uploads)[:20] FROM held h
+			WHERE (r.listing_id, r.currency, r.price, r.state) = (h.listing_id, h.currency, h.price, 'open'))
+		INSERT INTO price_reviews (listing_id, currency, price, claim, uploads) SELECT * FROM held h WHERE NOT EXISTS (
+			SELECT FROM price_reviews r WHERE (r.listing_id, r.currency, r.price, r.state) = (h.listing_id, h.currency, h.price, 'open'))`, listings,
 		column(claims, func(h *listing.Hold) string { return string(h.Currency) }),
 		column(claims, func(h *listing.Hold) amount { return amount(h.Price) }),
 		claims,

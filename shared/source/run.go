@@ -12,6 +12,7 @@ import (
 
 	"lowtide/shared/observation"
 	"lowtide/shared/offer"
+	"lowtide/shared/pace"
 )
 
 // maxRun ends a source whose pages never do.
@@ -42,7 +43,7 @@ func (p *Poller) list(ctx context.Context, claim *Claim, lister Lister) error {
 		}
 		repeats := len(previous) > 0 && slices.EqualFunc(previous, page.Items, func(a, b offer.Item) bool { return a.SKU == b.SKU && a.URL == b.URL })
 		if repeats || page.Next != "" && (page.Next == claim.Cursor || time.Since(claim.Started) > maxRun) {
-			return errors.New("the pages repeat or do not end; check the source's paging")
+			page.Next, page.Problems = "", append(page.Problems, "the pages repeat or do not end, so the run stopped there; if offers are missing, check the paging")
 		}
 		previous, claim.Cursor = page.Items, page.Next
 		if err := p.publish(ctx, claim, &page, claim.Round); err != nil || page.Next == "" {
@@ -74,11 +75,24 @@ func (p *Poller) ask(ctx context.Context, claim *Claim, market Marketplace) erro
 				round := claim.Gap() * time.Duration(len(wanted)/market.Batch(slices.Repeat(queue[:1], 100)))
 				err = p.lookUp(ctx, claim, market, queue[:count], round)
 			}
-			if queue = queue[count:]; err != nil {
-				return err
+			if err != nil {
+				return errors.Join(err, p.setBack(ctx, claim, queue[:count], err))
 			}
+			queue = queue[count:]
 		}
 	}
+}
+
+// setBack sends what failed to the end of the queue, or one bad item would come first in every run.
+func (p *Poller) setBack(ctx context.Context, claim *Claim, failed []Wanted, cause error) error {
+	if _, limited := errors.AsType[*pace.Later](cause); limited || ctx.Err() != nil {
+		return nil //nolint:nilerr // They were not at fault.
+	}
+	page := Page{AskedAt: time.Now()}
+	if failed[0].IsSearch {
+		page.AskedAt = page.AskedAt.Add(10*time.Minute - searchEvery)
+	}
+	return p.Store.MarkAsked(ctx, claim, failed, &page)
 }
 
 func (p *Poller) lookUp(ctx context.Context, claim *Claim, market Marketplace, batch []Wanted, round time.Duration) error {

@@ -150,9 +150,10 @@ type Credentials map[string]string
 
 var clientCredentials = []string{"client_id", "client_secret"}
 
-// Key names the API key without revealing it. Sources that share a key share its rate.
-func (c Credentials) Key(host string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(host+" "+cmp.Or(c["client_id"], c["username"], c["token"]))))[:32]
+// Key names the API key without revealing it. Sources that share a key share its rate; one with
+// no key has a rate of its own.
+func (c Credentials) Key(host, source string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(host+" "+cmp.Or(c["client_id"], c["username"], c["token"], source))))[:32]
 }
 
 // Status is a source with how its polling goes.

@@ -145,6 +145,7 @@ func TestImplausiblePricesAreHeldOnFirstSightAndNeverReleased(t *testing.T) {
 	t.Parallel()
 	barcode := rig.Barcode()
 	newSeller(t, barcode, "800.00")
+	newSeller(t, barcode, "820.00")
 	for _, c := range []struct{ barcode, price string }{{rig.Barcode(), "0.01"}, {rig.Barcode(), "999999.00"}, {barcode, "80000.00"}} {
 		shop := newSeller(t, c.barcode)
 		shop.asks(c.price, ago(3*time.Hour))
@@ -189,6 +190,17 @@ func TestEvidenceReleasesALargeMove(t *testing.T) {
 		shops[1].Shows("a", "41.00")
 		shops[0].Shows("a", "40.00")
 	})
+}
+
+func TestAWrongFirstPriceDoesNotKeepHonestShopsOut(t *testing.T) {
+	t.Parallel()
+	barcode := rig.Barcode()
+	wrong := newSeller(t, barcode, "9.98")
+	newSeller(t, barcode, "998.00").onlyReview(t)
+	newSeller(t, barcode, "1010.00")
+	newSeller(t, barcode, "1020.00")
+	wrong.onlyReview(t)
+	rig.Eventually(t, func(t *assert.CollectT) { assert.Equal(t, "998.00", *wrong.Compare(t, "a").Offers[0].Price) })
 }
 
 func TestTheDetectorWithdrawsWhatOnlyLaterPricesReveal(t *testing.T) {

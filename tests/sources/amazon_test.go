@@ -84,6 +84,10 @@ func (a *amazon) catalogue(t *testing.T, w http.ResponseWriter, r *http.Request)
 		return
 	}
 	assert.True(t, len(asked.ItemIDs) >= 1 && len(asked.ItemIDs) <= 10 && slices.Contains(asked.Resources, "offersV2.listings.price"))
+	if slices.Contains(asked.ItemIDs, "ILLEGAL") {
+		answer(w, http.StatusBadRequest, object{"type": "ValidationException", "reason": "FieldValidationFailed"})
+		return
+	}
 	a.lookUps = append(a.lookUps, asked.ItemIDs)
 	listing := func(price, condition, stock string) object {
 		return object{"price": object{"money": object{"amount": json.Number(price), "currency": "USD"}}, "condition": object{"value": condition}, "availability": object{"type": stock}}
@@ -123,11 +127,12 @@ func TestAmazon(t *testing.T) {
 			t.Parallel()
 			shop := shared.Shop(t, "US")
 			fake := &amazon{shop: shop, version: version, price: "24.99"}
-			add(t, shared, shop, fake.serve(t), amazonSource(version, "items: [A, GONE, USED, B, C, D, E, F, G, H, I], searches: [kettle], search_pages: 3", ampleQuota))
+			add(t, shared, shop, fake.serve(t), amazonSource(version, "items: [A, GONE, USED, B, C, D, E, F, G, H, ILLEGAL, J], searches: [kettle], search_pages: 3", ampleQuota))
 			assert.Nil(t, shop.Shows("A", "24.99").Shipping)
 			assert.Equal(t, offer.Used, shop.Shows("USED", "12.50").Condition)
 			shop.Shows("FOUND", "24.99")
-			assert.Contains(t, status(t, shared, shop).LastProblem, "GONE")
+			shop.Shows("J", "24.99")
+			rig.Eventually(t, func(t *assert.CollectT) { assert.Equal(t, int64(2), status(t, shared, shop).Rejected) })
 
 			fake.Lock()
 			assert.Equal(t, 2, fake.tokens, "a token is renewed when refused, and then kept")

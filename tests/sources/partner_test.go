@@ -90,7 +90,7 @@ func TestTheManualsExampleConnectsAFourthShape(t *testing.T) {
 		case r.FormValue("page") == "1":
 			_, _ = w.Write([]byte(payload))
 		default:
-			answer(w, http.StatusOK, object{"result": object{}})
+			answer(w, http.StatusNotFound, nil)
 		}
 	})
 	example := strings.NewReplacer("id: acme-api\n", "", "retailer: acme\n", "", "https://api.acme.example", "API").Replace(blocks[1][1])
@@ -107,6 +107,8 @@ func TestTheManualsExampleConnectsAFourthShape(t *testing.T) {
 	add(t, shared, shop, address, example)
 	o := shop.Shows("kettle", "44.99")
 	assert.Equal(t, []any{"K-17", "4.95", offer.InStock, "04006381333931"}, []any{o.SKU, *o.Shipping, o.Availability, o.GTIN})
+	rig.Eventually(t, func(t *assert.CollectT) { assert.Positive(t, status(t, shared, shop).Runs) })
+	assert.Empty(t, status(t, shared, shop).LastError)
 	assert.Len(t, rig.RunJSON[source.Sample](t, shared, "source", "test", shop.ID).Offers, 1)
 	assert.NotContains(t, shared.Run(t, "source", "list", "--json"), "s3cret-key")
 	var stored string

@@ -48,8 +48,10 @@ func (s *Services) createTopics(ctx context.Context) error {
 		{kafka.DeadLetters, 1, 2 * kafka.MaxRecordBytes},
 	} {
 		_, err := kadm.NewClient(client).CreateTopic(ctx, topic.partitions, brokersDefault, map[string]*string{
-			"retention.ms":      new(strconv.FormatInt((7 * 24 * time.Hour).Milliseconds(), 10)),
-			"max.message.bytes": new(strconv.Itoa(topic.maxBytes + 1024)),
+			"retention.ms": new(strconv.FormatInt((7 * 24 * time.Hour).Milliseconds(), 10)),
+			// The broker's clock says when an event arrived, whatever its producer's says.
+			"message.timestamp.type": new("LogAppendTime"),
+			"max.message.bytes":      new(strconv.Itoa(topic.maxBytes + 1024)),
 		}, topic.name)
 		if err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
 			return fmt.Errorf("create the topic %s on %v: %w", topic.name, s.Settings.KafkaBrokers, err)

@@ -35,6 +35,8 @@ const (
 	recordOverhead = 150
 )
 
+var timestampTypes = map[int8]string{-1: "NO_TIMESTAMP_TYPE", 0: "CREATE_TIME", 1: "LOG_APPEND_TIME"}
+
 // Kafka gives a function its topic in batches. It repeats a batch until the function succeeds, and
 // only then commits the offsets.
 func Kafka(ctx context.Context, f Function, m Mapping) {
@@ -149,7 +151,7 @@ func (p *poller) cut() ([]byte, kadm.Offsets, error) {
 		size, p.waiting = grown, p.waiting[1:]
 		partitions[r.Partition] = append(partitions[r.Partition], trigger.KafkaRecord{
 			Topic: r.Topic, Partition: int(r.Partition), Offset: r.Offset, Key: r.Key, Value: r.Value,
-			Timestamp: r.Timestamp.UnixMilli(), TimestampType: "CREATE_TIME",
+			Timestamp: r.Timestamp.UnixMilli(), TimestampType: timestampTypes[r.Attrs.TimestampType()],
 		})
 	}
 	event := trigger.KafkaEvent{EventSource: "aws:kafka", Records: map[string][]trigger.KafkaRecord{}}
