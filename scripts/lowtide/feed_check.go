@@ -12,7 +12,6 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"lowtide/shared/feed"
-	"lowtide/shared/money"
 	"lowtide/shared/offer"
 	"lowtide/shared/retailer"
 	"lowtide/shared/upload"
@@ -25,28 +24,6 @@ type feedCheck struct {
 	Site     string   `placeholder:"URL" help:"The retailer's address, for feeds whose links lack one."`
 	withMapping
 	output
-}
-
-type checkedOffer struct {
-	SKU          string             `json:"sku"`
-	Title        string             `json:"title"`
-	URL          string             `json:"url"`
-	Price        *string            `json:"price"`
-	Shipping     *string            `json:"shipping"`
-	Total        *string            `json:"total"`
-	Currency     money.Currency     `json:"currency"`
-	Availability offer.Availability `json:"availability"`
-	Condition    offer.Condition    `json:"condition"`
-	GTIN         string             `json:"gtin"`
-}
-
-func checked(item *offer.Item) checkedOffer {
-	terms := offer.Terms{Price: item.Price, Shipping: item.Shipping, Availability: item.Availability, Condition: item.Condition}.Completed()
-	return checkedOffer{
-		SKU: item.SKU, Title: item.Title, URL: item.URL, GTIN: item.GTIN, Currency: item.Currency,
-		Price: item.Currency.FormatMaybe(item.Price), Shipping: item.Currency.FormatMaybe(item.Shipping), Total: item.Currency.FormatMaybe(terms.Total()),
-		Availability: terms.Availability, Condition: terms.Condition,
-	}
 }
 
 // Run checks the file to its end first, as an upload does, so that a refused one shows no offers.
@@ -85,8 +62,7 @@ func refusedFeed(file string, cause offer.Fault) error {
 }
 
 func printCheck(summary feed.Summary, rows iter.Seq2[*feed.Row, error]) error {
-	const shown = 20
-	var first []checkedOffer
+	var first []offer.Preview
 	var rejections, warnings upload.Tally
 	accepted := 0
 	for row, err := range rows {
@@ -95,21 +71,27 @@ func printCheck(summary feed.Summary, rows iter.Seq2[*feed.Row, error]) error {
 		}
 		tally := &rejections
 		if row.Rejected == nil {
-			if tally, accepted = &warnings, accepted+1; accepted <= shown {
-				first = append(first, checked(&row.Item))
+			if tally, accepted = &warnings, accepted+1; accepted <= previewsShown {
+				first = append(first, row.Item.Preview())
 			}
 		}
 		for problem := range upload.Problems(row) {
 			tally.Add(problem)
 		}
 	}
-	printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", first, func(o checkedOffer) []string {
-		return []string{o.SKU, orDash(o.Price) + " " + string(o.Currency), orDash(o.Shipping), string(o.Availability), shorten(o.Title, 60)}
-	})
+	printPreviews(first)
 	fmt.Printf("\n%d rows read as %s: %d offers, %d rejected.\n", summary.Rows, summary.Format, accepted, summary.Rows-accepted)
 	printGroups("Rejected", rejections)
 	printGroups("Accepted with a warning", warnings)
 	return nil
+}
+
+const previewsShown = 20
+
+func printPreviews(offers []offer.Preview) {
+	printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", offers[:min(len(offers), previewsShown)], func(o offer.Preview) []string {
+		return []string{o.SKU, orDash(o.Price) + " " + string(o.Currency), orDash(o.Shipping), string(o.Availability), shorten(o.Title, 60)}
+	})
 }
 
 // streamCheck prints each offer as it is read. The problems, which come last, wait in a file.
@@ -128,7 +110,7 @@ func streamCheck(rows iter.Seq2[*feed.Row, error]) error {
 		if row.Rejected != nil {
 			rejected++
 		} else {
-			offers.add(checked(&row.Item))
+			offers.add(row.Item.Preview())
 		}
 		for problem := range upload.Problems(row) {
 			problems.add(problem)

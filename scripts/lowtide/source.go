@@ -13,7 +13,6 @@ import (
 
 	"lowtide/shared/api"
 	"lowtide/shared/client"
-	"lowtide/shared/offer"
 	"lowtide/shared/source"
 )
 
@@ -81,9 +80,7 @@ func (c *sourceTest) Run(ctx context.Context, server client.Client) error {
 		return err
 	}
 	return c.show(sample, func() {
-		printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", sample.Offers[:min(len(sample.Offers), 20)], func(o offer.Preview) []string {
-			return []string{o.SKU, orDash(o.Price) + " " + string(o.Currency), orDash(o.Shipping), string(o.Availability), shorten(o.Title, 60)}
-		})
+		printPreviews(sample.Offers)
 		fmt.Printf("\n%d offers and %d rejected on the first page. Nothing was stored.\n", len(sample.Offers), len(sample.Problems))
 		for _, problem := range sample.Problems[:min(len(sample.Problems), 20)] {
 			fmt.Println(" ", plain(problem))

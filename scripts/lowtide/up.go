@@ -41,7 +41,7 @@ func (c *upCommand) Run(ctx context.Context) error {
 		c.Data = cmp.Or(c.Data, demoData)
 	}
 	err = local.Up(ctx, settings, local.Options{Data: cmp.Or(c.Data, defaultData), Listen: c.Listen, Demo: c.Demo, Out: os.Stdout})
-	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err

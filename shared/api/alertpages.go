@@ -6,7 +6,9 @@ import (
 	"errors"
 	"html/template"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -52,8 +54,16 @@ func (s *server) alertPages() {
 	})
 }
 
+func alertPagePath(purpose alert.Purpose) string { return "/alerts/" + string(purpose) + "/" }
+
+func isAlertPage(path string) bool {
+	return slices.ContainsFunc([]alert.Purpose{alert.Confirm, alert.Manage, alert.Unsubscribe}, func(purpose alert.Purpose) bool {
+		return strings.HasPrefix(path, alertPagePath(purpose))
+	})
+}
+
 func (s *server) linkRoute(method string, purpose alert.Purpose, handle pageHandler) {
-	pattern := method + " /alerts/" + string(purpose) + "/{token}"
+	pattern := method + " " + alertPagePath(purpose) + "{token}"
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 		var page alertPage

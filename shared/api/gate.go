@@ -10,10 +10,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"lowtide/shared/alert"
 )
 
 // ServeHTTP is what every request passes before its route: CORS, then the rate limit.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// That is how `curl -d` labels JSON. Only the pages behind an alert's links take real forms.
+	if r.Header.Get("Content-Type") == "application/x-www-form-urlencoded" && !isAlertPage(r.URL.Path) {
+		r.Header.Set("Content-Type", jsonType)
+	}
 	if allowOtherSites(w, r) && s.withinLimit(w, r) {
 		joinRepeats(r.URL)
 		s.mux.ServeHTTP(w, r)
@@ -60,6 +66,10 @@ func allowOtherSites(w http.ResponseWriter, r *http.Request) bool {
 // withinLimit reports false once it has refused the request. A key that is unknown, or that cannot
 // be looked up just now, is no identity: such a request counts against its address.
 func (s *server) withinLimit(w http.ResponseWriter, r *http.Request) bool {
+	// Mail providers send many people's unsubscribes from a few addresses.
+	if strings.HasPrefix(r.URL.Path, alertPagePath(alert.Unsubscribe)) {
+		return true
+	}
 	if r.URL.Path == "/healthz" || r.URL.Path == docsPath || strings.HasPrefix(r.URL.Path, docsPath+"/") {
 		return true
 	}

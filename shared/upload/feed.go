@@ -2,12 +2,12 @@ package upload
 
 import (
 	"net/url"
-	"regexp"
 	"time"
 
 	"lowtide/shared/feed"
 	"lowtide/shared/offer"
 	"lowtide/shared/problem"
+	"lowtide/shared/retailer"
 )
 
 // DefaultFeed is the feed that every retailer has. Its mapping is the retailer's.
@@ -77,15 +77,13 @@ type Settings struct {
 	Fetch   *Source      `json:"fetch,omitempty" doc:"Replaces the address and its credentials together"`
 }
 
-var feedName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$`)
-
 // Validate says, without quoting a secret, why a feed of some name cannot have these settings.
 func (s Settings) Validate(name string) error {
 	if err := s.Mapping.Validate(); err != nil {
 		return problem.Invalid.Errorf("the mapping cannot be used: %v", err)
 	}
 	switch source := s.Fetch; {
-	case !feedName.MatchString(name):
+	case !retailer.IsName(name):
 		return problem.Invalid.Errorf("a feed's name must be 1 to 63 letters, digits, dots, hyphens or underscores, starting with a letter or digit")
 	case source == nil || *source == Source{}:
 	case source.Site() == "":
