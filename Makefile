@@ -1,5 +1,6 @@
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 RELEASE := lowtide-$(shell go env GOOS)-$(shell go env GOARCH)
+PYTHON_TOOLS := .tools/python/bin
 LINT := .tools/golangci-lint-v2.15.0
 
 # Nothing needs a C compiler, so nothing depends on whether there is one.
@@ -23,9 +24,16 @@ bench: build ## Measure against baselines; choose with BENCH="pipeline --scale 0
 	go build -o bin/ ./scripts/bench
 	bin/bench $(BENCH)
 
-lint: $(LINT)
+lint: $(LINT) $(PYTHON_TOOLS)/mypy
 	go vet ./...
 	$(LINT) run
+	$(PYTHON_TOOLS)/ruff check --no-cache scripts/train
+	$(PYTHON_TOOLS)/mypy --strict --cache-dir .tools/mypy scripts/train
+
+$(PYTHON_TOOLS)/mypy: scripts/train/requirements.txt
+	python3 -m venv .tools/python
+	$(PYTHON_TOOLS)/pip install --quiet ruff mypy -r $<
+	touch $@
 
 $(LINT):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))

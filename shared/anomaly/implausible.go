@@ -57,7 +57,8 @@ func (c Case) reference() (money.Minor, string) {
 // isPlaceholder knows 999999 and 123456. Shops really ask 999 or 9999, so those count only as a leap.
 func (c Case) isPlaceholder(price string, reference money.Minor) bool {
 	whole, _, _ := strings.Cut(price, ".")
-	if len(whole) < 3 || strings.Trim(whole, whole[:1]) != "" && !strings.HasPrefix("1234567890", whole) {
+	const counting = "1234567890"
+	if len(whole) < 3 || strings.Trim(whole, whole[:1]) != "" && whole != counting[:min(len(whole), len(counting))] {
 		return false
 	}
 	leapt := reference > 0 && c.Price > 3*reference && whole[0] == '9'

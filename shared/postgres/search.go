@@ -39,7 +39,7 @@ func (q *searchSQL) run(ctx context.Context, db *DB, sql string) ([]search.Posit
 }
 
 // beyond compares a key and a product with a position, if there is one.
-func (q *searchSQL) beyond(key, product, operator string, p *search.Position) string {
+func (q *searchSQL) beyond(key, operator string, p *search.Position) string {
 	if p == nil {
 		return "true"
 	}
@@ -47,7 +47,7 @@ func (q *searchSQL) beyond(key, product, operator string, p *search.Position) st
 	if q.Order == search.ByPrice {
 		kind = "numeric"
 	}
-	return fmt.Sprintf("(%s, %s) %s (%s, %s)", key, product, operator, q.arg(p.Key, kind), q.arg(p.Product, "bigint"))
+	return fmt.Sprintf("(%s, product_id) %s (%s, %s)", key, operator, q.arg(p.Key, kind), q.arg(p.Product, "bigint"))
 }
 
 func (q *searchSQL) hasTerms() string { return "p.terms @@ " + q.arg(string(q.Terms), "tsquery") }
@@ -94,7 +94,7 @@ func (q *searchSQL) filters() string {
 func (db *DB) Ahead(ctx context.Context, s *search.Selection, after *search.Position, count int) (search.Stretch, error) {
 	q := &searchSQL{Selection: s}
 	if s.Order != search.ByPrice {
-		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM `+orders[s.Order].table+` WHERE `+q.beyond(q.key(), "product_id", ">", after))
+		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM `+orders[s.Order].table+` WHERE `+q.beyond(q.key(), ">", after))
 	}
 	walks := column(s.Scales, func(scale search.Scale) string {
 		price, product := scale.After(after)
@@ -109,11 +109,11 @@ func (db *DB) Ahead(ctx context.Context, s *search.Selection, after *search.Posi
 func (db *DB) Sifted(ctx context.Context, s *search.Selection, after *search.Position, count int) (search.Stretch, error) {
 	q := &searchSQL{Selection: s}
 	if s.Order == search.ByDrop {
-		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM search_offers o WHERE `+q.filters()+` AND `+q.beyond(q.key(), "product_id", ">", after))
+		return q.stretch(ctx, db, count, `SELECT `+q.key()+`, product_id FROM search_offers o WHERE `+q.filters()+` AND `+q.beyond(q.key(), ">", after))
 	}
 	return q.stretch(ctx, db, count, `
 		WITH named AS MATERIALIZED (SELECT `+q.key()+` AS key, product_id FROM search_products p WHERE `+q.hasTerms()+`)
-		SELECT * FROM named WHERE `+q.beyond("key", "product_id", ">", after))
+		SELECT * FROM named WHERE `+q.beyond("key", ">", after))
 }
 
 func (q *searchSQL) stretch(ctx context.Context, db *DB, count int, entries string) (search.Stretch, error) {
@@ -144,7 +144,7 @@ func (db *DB) Matching(ctx context.Context, s *search.Selection, after *search.P
 	return q.run(ctx, db, fmt.Sprintf(`
 		SELECT m.key::text, product_id FROM (SELECT min(%s) AS key, o.product_id FROM %s WHERE %s GROUP BY o.product_id) m
 		WHERE %s AND %s ORDER BY m.key, product_id LIMIT %d`,
-		q.key(), from, q.filters(), q.beyond("m.key", "product_id", ">", after), q.beyond("m.key", "product_id", "<=", end), limit))
+		q.key(), from, q.filters(), q.beyond("m.key", ">", after), q.beyond("m.key", "<=", end), limit))
 }
 
 // AnyProductHas implements search.Store. Planned for a first row alone, it might scan the table.

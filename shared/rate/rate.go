@@ -77,7 +77,8 @@ func Into(target money.Currency, rates []Rate) Table {
 	table := Table{target: {Rate: big.NewRat(1, 1), Factor: big.NewRat(1, 1)}}
 	for reached := []money.Currency{target}; len(reached) > 0; {
 		next := table.extend(target, reached, rates, Operator)
-		reached = append(next, table.extend(target, reached, rates, ECB)...)
+		next = append(next, table.extend(target, reached, rates, ECB)...)
+		reached = next
 	}
 	return table
 }

@@ -58,7 +58,7 @@ func (a *amazon) grant(t *testing.T, w http.ResponseWriter, r *http.Request) {
 	got, path, scope := map[string]string{}, "/auth/o2/token", "creatorsapi::default"
 	if a.version == "2.1" {
 		path, scope = "/oauth2/token", "creatorsapi/default"
-		for _, name := range strings.Fields("grant_type client_id client_secret scope") {
+		for name := range strings.FieldsSeq("grant_type client_id client_secret scope") {
 			got[name] = r.PostFormValue(name)
 		}
 	} else {

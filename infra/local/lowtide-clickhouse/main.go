@@ -32,7 +32,7 @@ func main() {
 func serve(folder, address string) error {
 	f := &front{idle: make(chan chdb.ChdbConn, sessions), password: os.Getenv("CLICKHOUSE_PASSWORD"), spool: filepath.Join(folder, "spool")}
 	for range sessions {
-		session, err := chdb.NewConnection(2, []string{"clickhouse", "--path=" + folder})
+		session, err := chdb.NewConnectionFromConnString(folder)
 		if err != nil {
 			return err
 		}

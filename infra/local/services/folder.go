@@ -33,7 +33,8 @@ func (f *Folder) List(_ context.Context, prefix string) ([]upload.Object, error)
 	var objects []upload.Object
 	err := filepath.WalkDir(filepath.Join(f.Root, prefix), func(path string, entry fs.DirEntry, _ error) error {
 		var stat unix.Stat_t
-		if entry == nil || !entry.Type().IsRegular() || unfinished.MatchString(entry.Name()) || unix.Stat(path, &stat) != nil {
+		// A file can be renamed or removed during the walk.
+		if present := entry != nil && unix.Stat(path, &stat) == nil; !present || !entry.Type().IsRegular() || unfinished.MatchString(entry.Name()) {
 			return nil
 		}
 		// The time of the last change of any kind, unlike that of the content, is not copied with a file.

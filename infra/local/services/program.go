@@ -69,7 +69,7 @@ func (p *program) supervise(ctx context.Context, log *os.File, exits *atomic.Int
 	signalWhenOrphaned(&p.attributes, p.orphaned)
 	for {
 		command := exec.CommandContext(ctx, p.path, p.args...)
-		command.Dir, command.Env = "/", append(p.env, "LC_ALL=C")
+		command.Dir, command.Env = "/", append([]string{"LC_ALL=C"}, p.env...)
 		command.Stdout, command.Stderr, command.SysProcAttr = log, log, &p.attributes
 		command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(p.stop) }, time.Minute
 		err := command.Run()
