@@ -102,10 +102,11 @@ func (tx *Tx) indexWords(ctx context.Context, products []int64) error {
 	var title string
 	var t search.Text
 	rows, _ := tx.Query(ctx, `
-		SELECT k.id, p.title, d.title, d.brand, d.category, d.mpn, d.gtin FROM unnest($1::bigint[]) AS k(id)
+		SELECT k.id, p.title, d.title, d.brand, d.category, d.mpn, d.gtin, d.attributes FROM unnest($1::bigint[]) AS k(id)
 		JOIN products p ON p.id = k.id JOIN listings l ON l.product_id = k.id JOIN listing_details d ON d.listing_id = l.id`, products)
-	if _, err := pgx.ForEachRow(rows, []any{&id, &title, &t.Title, &t.Brand, &t.Category, &t.MPN, &t.GTIN}, func() error {
+	if _, err := pgx.ForEachRow(rows, []any{&id, &title, &t.Title, &t.Brand, &t.Category, &t.MPN, &t.GTIN, &t.Attributes}, func() error {
 		titles[id], texts[id] = title, append(texts[id], t)
+		t.Attributes = nil
 		return nil
 	}); err != nil {
 		return err

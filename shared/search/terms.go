@@ -1,6 +1,7 @@
 package search
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,6 +21,12 @@ const (
 // Text is what one listing says that a search can find.
 type Text struct {
 	Title, Brand, Category, MPN, GTIN string
+	Attributes                        map[string]string
+}
+
+// namedAttributes are values such as a colour or a chipset. A bare number says nothing without its name.
+func (t *Text) namedAttributes() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Values(t.Attributes)), func(value string) bool { return !strings.ContainsFunc(value, unicode.IsLetter) })
 }
 
 // Document is a product as the index holds it.
@@ -38,7 +45,7 @@ func Describe(title string, texts []Text) Document {
 	read := map[string]bool{"": true}
 	for _, t := range texts {
 		d.Facets = append(d.Facets, facets(t.Brand, t.Category)...)
-		for _, text := range [...]string{title, t.Title, t.Brand, t.Category, t.MPN} {
+		for _, text := range append([]string{title, t.Title, t.Brand, t.Category, t.MPN}, t.namedAttributes()...) {
 			if !read[text] && len(d.Terms) < maxTerms {
 				read[text] = true
 				d.read(text)
@@ -133,12 +140,17 @@ func facets(brand, category string) (terms []string) {
 	return terms
 }
 
+var accessorySigns = strings.Fields(`for fits compatible replacement für pour para case cover sleeve skin protector armband strap holder mount dock`)
+
 func wordiness(title string) (count int64) {
 	t := words.Split(title)
+	// What comes "with" a case is no case.
+	subject, _, _ := strings.Cut(strings.ToLower(title), " with ")
 	for i := 0; i < len(t.Atoms); i = t.WordEnd(i) {
-		if count++; count < accessoryWordiness && slices.Contains([]string{"for", "fits", "compatible", "fur", "pour", "para"}, t.Atoms[i].Text) {
-			count += accessoryWordiness
-		}
+		count++
+	}
+	if slices.ContainsFunc(strings.Fields(subject), func(word string) bool { return slices.Contains(accessorySigns, word) }) {
+		count += accessoryWordiness
 	}
 	return count
 }

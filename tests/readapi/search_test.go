@@ -37,17 +37,17 @@ func finds(t *testing.T, query string, want ...string) {
 func TestNamesAreFoundAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	shop, barcode := shared.Shop(t, "US"), rig.Barcode()
-	shop.Push(`id,title,brand,link,price,gtin
-xm5,Sonique WH-1000XM5 Wireless Headphones,Sonique,LINK/1,300,` + barcode + `
-xm4,Sonique WH1000XM4 Wireless Headphones,Sonique,LINK/2,200,
-case,Case for Sonique WH-1000XM5,Baggo,LINK/3,20,
-torch,Crème Brûlée Torch,Flamée,LINK/4,25,
-trivet,Cast Iron Trivet,,LINK/5,10,
-privet,Privet Hedge Shears,,LINK/6,30,
-card,Veltra GameForce RTX 4070 12GB,,LINK/7,500,
-camera,Lumo DSC-W150 Camera with 2 Batteries,,LINK/8,150,
-lamp,Настольная ЛАМПА Луч,,LINK/9,15,
-pot,電気ケトル 白,,LINK/10,35,
+	shop.Push(`id,title,brand,link,price,gtin,color
+xm5,Sonique WH-1000XM5 Wireless Headphones,Sonique,LINK/1,300,` + barcode + `,Vermilion
+xm4,Sonique WH1000XM4 Wireless Headphones,Sonique,LINK/2,200,,
+case,Case for Sonique WH-1000XM5,Baggo,LINK/3,20,,
+torch,Crème Brûlée Torch,Flamée,LINK/4,25,,
+trivet,Cast Iron Trivet,,LINK/5,10,,
+privet,Privet Hedge Shears,,LINK/6,30,,
+card,Veltra GameForce RTX 4070 12GB,,LINK/7,500,,
+camera,Lumo DSC-W150 Camera with 2 Batteries,,LINK/8,150,,
+lamp,Настольная ЛАМПА Луч,,LINK/9,15,,
+pot,電気ケトル 白,,LINK/10,35,,
 `)
 	finds(t, "retailer="+shop.ID, "xm5", "xm4", "case", "torch", "trivet", "privet", "card", "camera", "lamp", "pot")
 	for name, want := range map[string]string{
@@ -56,7 +56,7 @@ pot,電気ケトル 白,,LINK/10,35,
 		"wh1000xm5": "case xm5", "wh 1000xm5": "case xm5", "xm5 wireless": "xm5", "WH-1000XM4": "xm4", "wh-1000": "case xm4 xm5", "wh-1000xm6": "",
 		"creme brulee": "torch", "FLAMÉE": "torch", "the torch": "torch", "trivet": "trivet", "privet iron": "trivet",
 		"rtx4070": "card", "12 gb veltra": "card", "rtx 4071": "", "dscw150": "camera", "dsc w150": "camera", "battery": "camera",
-		"лампа": "lamp", "настолная": "lamp", "ケトル": "pot", barcode[1:]: "xm5", "xylophone": "",
+		"лампа": "lamp", "настолная": "lamp", "ケトル": "pot", barcode[1:]: "xm5", "xylophone": "", "vermilion headphones": "xm5",
 	} {
 		assert.ElementsMatch(t, strings.Fields(want), skus(t, "limit=1&retailer="+shop.ID+"&name="+url.QueryEscape(name)), name)
 	}
