@@ -10,7 +10,7 @@ func editions() []rule {
 		named(Edition, `pro=professional, max, plus, ultra, mini, lite, air, se, fe=fan edition, creator, xl, xxl, xs, xr, super, slim, evo, neo, elite,
 			deluxe=dlx, premium, premier, ultimate, signature, limited, special, collectors=collector, anniversary, essential=essentials,
 			advanced, extreme, turbo, nano, oled, kids=kid=junior=jr, cellular=+ cellular, digital edition, disc=disc edition, for mac, remastered, goty=game of the year,
-			anc=with anc, heatsink=with heatsink=heat sink=with heat sink, rgb, argb`),
+			anc=with anc=with active noise cancellation|cancelling|canceling, heatsink=with heatsink=heat sink=with heat sink, rgb, argb`),
 		named(option("card format"), "microsd=microsdxc=microsdhc=micro sd=micro sdxc=micro sdhc, sd=sdxc=sdhc"),
 		named(option("hinge"), "left hand=left handed=left hinge, right hand=right handed=right hinge"),
 		named(detail("medium"), "blu ray=bluray, dvd, vinyl"),
@@ -62,7 +62,7 @@ func conditions() []rule {
 func sorts() []rule {
 	return named(Type, `phone=smartphone=cellphone=handy, tablet, laptop=notebook=gaming laptop, monitor=gaming monitor,
 		keyboard=gaming keyboard, mouse=gaming mouse, router, printer, scanner, webcam, ereader=e reader, console=gaming console=handheld console, game=video game=board game, watch=smartwatch=uhr=armbanduhr=reloj=montre=orologio=horloge=zegarek,
-		headphones=headphone=headset=gaming headset=earbuds=earphones=earbud, speaker=speakers, soundbar=sound bar, tv=television=hdtv=fernseher, receiver,
+		headphones=headphone=headset=gaming headset, earbuds=earphones=earbud=in ear headphones|headphone|headset=earbud|earbuds headphones, speaker=speakers, soundbar=sound bar, tv=television=hdtv=fernseher, receiver,
 		camera=camcorder=action camera=instant camera=compact camera, lens, fridge=refrigerator=kuhlschrank, freezer, washer=washing machine=waschmaschine, dishwasher=geschirrspuler, microwave=mikrowelle,
 		vacuum=stick vacuum=robot vacuum, air purifier, air conditioner, blender, mixer=stand mixer, kettle, toaster, fryer=airfryer=air fryer,
 		cooker=pressure cooker=multi cooker=multicooker, water bottle, tumbler=travel mug, mattress, toothbrush, shaver=razor, hair dryer,
