@@ -37,7 +37,7 @@ func (s *Services) startClickHouse(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	return s.run(ctx, program{
+	return s.run(ctx, listen, program{
 		name: "ClickHouse", path: front, args: []string{filepath.Join(s.Data, "clickhouse"), listen.address()},
 		env:  []string{"CHDB_LIB_PATH=" + engine, "CLICKHOUSE_PASSWORD=" + listen.password, "TZ=UTC"},
 		stop: syscall.SIGTERM, orphaned: syscall.SIGKILL, ping: client.Ping,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -21,7 +22,8 @@ func (s *Services) startKafka(context.Context) error {
 	if err != nil {
 		return err
 	}
-	broker, err := kfake.NewCluster(kfake.Ports(listen.port), kfake.DataDir(filepath.Join(s.Data, "kafka")), kfake.SyncWrites())
+	broker, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.ListenFn(func(_, _ string) (net.Listener, error) { return listen.listener, nil }),
+		kfake.DataDir(filepath.Join(s.Data, "kafka")), kfake.SyncWrites())
 	if err != nil {
 		return fmt.Errorf("start Kafka: %w", err)
 	}

@@ -47,7 +47,7 @@ func (s *Services) startPostgres(ctx context.Context) error {
 	}
 	url := fmt.Sprintf("postgres://lowtide:%s@%s/postgres?sslmode=disable", listen.password, listen.address())
 	s.Settings.PostgresURL = url
-	return s.run(ctx, program{
+	return s.run(ctx, listen, program{
 		name: "PostgreSQL", path: filepath.Join(filepath.Dir(initdb), "postgres"), args: args,
 		attributes: attributes, stop: syscall.SIGINT, orphaned: syscall.SIGQUIT,
 		ping: func(ctx context.Context) error {

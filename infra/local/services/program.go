@@ -34,7 +34,10 @@ const (
 )
 
 // run starts a program, waits until it answers, and starts it again whenever it ends.
-func (s *Services) run(ctx context.Context, p program) error {
+func (s *Services) run(ctx context.Context, at endpoint, p program) error {
+	if err := at.listener.Close(); err != nil {
+		return err
+	}
 	logPath := filepath.Join(s.Data, "logs", strings.ToLower(p.name)+".log")
 	log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {

@@ -38,7 +38,7 @@ func (s *Services) startRedis(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	return s.run(ctx, program{
+	return s.run(ctx, listen, program{
 		name: "Redis", path: path, args: []string{configFile}, stop: syscall.SIGKILL, orphaned: syscall.SIGKILL, ping: client.Ping,
 	})
 }

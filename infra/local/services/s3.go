@@ -2,7 +2,6 @@ package services
 
 import (
 	"context"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -30,14 +29,10 @@ func (s *Services) startS3(context.Context) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", listen.address())
-	if err != nil {
-		return err
-	}
 	keys := aws.Credentials{AccessKeyID: "lowtide", SecretAccessKey: listen.password}
 	s.Folder = &Folder{Root: root}
 	server := &http.Server{Handler: signedBy(keys, s.Folder.notePuts(gofakes3.New(backend).Server())), ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = server.Serve(listener) }()
+	go func() { _ = server.Serve(listen.listener) }()
 	s.onStop(func() { _ = server.Close() })
 	// The folder's own trigger loses no event, and a sweep would take files that are still being written.
 	s.Settings.SweepAfter = 0

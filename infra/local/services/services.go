@@ -125,6 +125,8 @@ func (s *Services) Secret(name string) (string, error) {
 type endpoint struct {
 	port     int
 	password string
+	// listener keeps the port from being taken, until the service uses it or a child process needs it.
+	listener net.Listener
 }
 
 func (e endpoint) address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(e.port)) }
@@ -138,10 +140,9 @@ func (s *Services) endpoint(service string) (e endpoint, err error) {
 	last, _ := os.ReadFile(record)
 	e.port, _ = strconv.Atoi(string(last))
 	for range 100 {
-		var listener net.Listener
 		if e.port != 0 {
-			if listener, err = net.Listen("tcp", e.address()); err == nil {
-				return e, errors.Join(listener.Close(), os.WriteFile(record, []byte(strconv.Itoa(e.port)), 0o600))
+			if e.listener, err = net.Listen("tcp", e.address()); err == nil {
+				return e, os.WriteFile(record, []byte(strconv.Itoa(e.port)), 0o600)
 			}
 		}
 		// Below the range that the system gives to outgoing connections.
