@@ -11,9 +11,11 @@ import (
 	"lowtide/shared/pipeline"
 )
 
-// rowVersion is a row's address and the transaction that wrote it. An update by address skips the
+// readRow is a listing as it was read, with its row's address and the transaction that wrote it.
+// An update by address skips the
 // index, and matches nothing if the row has been written since.
-type rowVersion struct {
+type readRow struct {
+	listing.Listing
 	address pgtype.TID
 	writer  uint32
 }
@@ -59,23 +61,23 @@ func (tx *Tx) readListings(ctx context.Context, keys int, sql string, args ...an
 	if keys == 0 {
 		return nil, nil
 	}
-	var l listing.Listing
-	var version rowVersion
+	var row readRow
+	l := &row.Listing
 	var standing []byte
 	edits := make([]listing.Edit, 0, keys)
 	rows, _ := tx.Query(ctx, sql, args...)
 	_, err := pgx.ForEachRow(rows, []any{
-		&version.address, &version.writer, &l.ID, &l.ProductID, &l.Retailer, &l.SKU, (*int64)(&l.Page),
+		&row.address, &row.writer, &l.ID, &l.ProductID, &l.Retailer, &l.SKU, (*int64)(&l.Page),
 		(*string)(&l.Currency), (*amount)(&l.Price), (*amount)(&l.Shipping), (*string)(&l.Availability), (*string)(&l.Condition),
 		&l.Version, &l.SeenAt, &l.StaleAt, (*string)(&l.Source), &l.StatedAt, &l.Upload, (*[]byte)(&l.Trail), &l.Hold,
 		&l.Digest, &l.LinkDigest, &standing,
 	}, func() error {
+		l.Standing = listing.UnpackStanding(standing)
 		// Callers keep the first copy of a listing that they are given, so its version is the one to check.
 		if _, known := tx.read[l.ID]; !known {
-			tx.read[l.ID] = version
+			tx.read[l.ID] = new(row)
 		}
-		l.Standing = listing.UnpackStanding(standing)
-		edits = append(edits, listing.Edit{Listing: l})
+		edits = append(edits, listing.Edit{Listing: *l})
 		l.Hold = nil
 		return nil
 	})

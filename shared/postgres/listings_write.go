@@ -2,8 +2,8 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -41,7 +41,7 @@ func (tx *Tx) SaveListings(ctx context.Context, edits []*listing.Edit) error {
 	if err := tx.updateListings(ctx, altered); err != nil {
 		return err
 	}
-	if err := tx.confirmListings(ctx, confirmed); err != nil {
+	if err := tx.updateListings(ctx, confirmed); err != nil {
 		return err
 	}
 	if err := tx.saveReviews(ctx, edits); err != nil {
@@ -53,81 +53,55 @@ func (tx *Tx) SaveListings(ctx context.Context, edits []*listing.Edit) error {
 	return tx.describeProducts(ctx, fresh, altered)
 }
 
-// The two lists below stay in step with timeArrays and stateArrays.
-const (
-	timeColumns  = `seen_at, stale_at, stated_at, upload_id`
-	timeParams   = `$3::timestamptz[], $4::timestamptz[], $5::timestamptz[], $6::bigint[]`
-	stateColumns = `product_id, sku, page, currency, price, shipping, availability, condition, version, source, trail, hold, digest, link_digest, standing`
-	stateParams  = `$7::bigint[], $8::text[], $9::bigint[], $10::text[], $11::bigint[], $12::bigint[], $13::text[], $14::text[],
-		$15::integer[], $16::text[], $17::bytea[], $18::jsonb[], $19::bigint[], $20::bigint[], $21::bytea[]`
-)
-
-func timeArrays(edits []edit) []any {
-	return []any{
-		column(edits, func(e edit) time.Time { return e.SeenAt }),
-		column(edits, func(e edit) time.Time { return e.StaleAt }),
-		column(edits, func(e edit) time.Time { return e.StatedAt }),
-		column(edits, func(e edit) int64 { return e.Upload }),
+// rowsOf returns a SELECT of the edits' columns, after any that it is given, and all its parameters.
+// Unlike FROM unnest(…), it does not store each array before the first row.
+func rowsOf(edits []edit, columns []listingColumn, selected []string, args []any) (string, []any) {
+	for _, c := range columns {
+		args = append(args, c.array(edits))
+		selected = append(selected, fmt.Sprintf("unnest($%d::%s[]) AS %s", len(args), c.kind, c.name))
 	}
+	return "SELECT " + strings.Join(selected, ", "), args
 }
 
-func stateArrays(edits []edit) []any {
-	return append(timeArrays(edits),
-		column(edits, func(e edit) int64 { return e.ProductID }),
-		column(edits, func(e edit) string { return e.SKU }),
-		column(edits, func(e edit) int64 { return int64(e.Page) }),
-		column(edits, func(e edit) string { return string(e.Currency) }),
-		column(edits, func(e edit) amount { return amount(e.Price) }),
-		column(edits, func(e edit) amount { return amount(e.Shipping) }),
-		column(edits, func(e edit) string { return string(e.Availability) }),
-		column(edits, func(e edit) string { return string(e.Condition) }),
-		column(edits, func(e edit) int32 { return e.Version }),
-		column(edits, func(e edit) string { return string(e.Source) }),
-		column(edits, func(e edit) []byte { return e.Trail }),
-		column(edits, func(e edit) *listing.Hold { return e.Hold }),
-		column(edits, func(e edit) int64 { return e.Digest }),
-		column(edits, func(e edit) int64 { return e.LinkDigest }),
-		column(edits, func(e edit) []byte { return e.Standing.Pack() }),
-	)
+func namesOf(columns []listingColumn) string {
+	return strings.Join(column(columns, func(c listingColumn) string { return c.name }), ", ")
 }
 
 func (tx *Tx) insertListings(ctx context.Context, edits []edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	keys := []any{column(edits, func(e edit) int64 { return e.ID }), column(edits, func(e edit) string { return e.Retailer })}
-	if _, err := tx.Exec(ctx, `
-		INSERT INTO listings (id, retailer_id, `+timeColumns+`, `+stateColumns+`)
-		SELECT * FROM unnest($1::bigint[], $2::text[], `+timeParams+`, `+stateParams+`)`,
-		append(keys, stateArrays(edits)...)...); err != nil {
+	rows, args := rowsOf(edits, writtenColumns, nil, nil)
+	if _, err := tx.Exec(ctx, `INSERT INTO listings (`+namesOf(writtenColumns)+`) `+rows, args...); err != nil {
 		return err
 	}
 	return tx.insertDetails(ctx, edits)
 }
 
+// updateListings writes the very rows that this transaction read, or fails with errOvertaken. It
+// sends only the columns that some edit changed, which for most batches is a third of them.
 func (tx *Tx) updateListings(ctx context.Context, edits []edit) error {
-	return tx.updateRead(ctx, edits, timeColumns+`, `+stateColumns, timeParams+`, `+stateParams, stateArrays(edits))
-}
-
-func (tx *Tx) confirmListings(ctx context.Context, edits []edit) error {
-	return tx.updateRead(ctx, edits, timeColumns, timeParams, timeArrays(edits))
-}
-
-// updateRead sets columns in the very rows that this transaction read, or fails with errOvertaken.
-func (tx *Tx) updateRead(ctx context.Context, edits []edit, columns, params string, arrays []any) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	versions := column(edits, func(e edit) rowVersion { return tx.read[e.ID] })
-	keys := []any{
-		column(versions, func(v rowVersion) pgtype.TID { return v.address }),
-		column(versions, func(v rowVersion) uint32 { return v.writer }),
+	read := column(edits, func(e edit) *readRow { return tx.read[e.ID] })
+	var changed []listingColumn
+	for _, c := range writtenColumns {
+		// The version is always written, so that there is something to write.
+		for i := range edits {
+			if c.name == "version" || !c.same(&read[i].Listing, &edits[i].Listing) {
+				changed = append(changed, c)
+				break
+			}
+		}
 	}
+	rows, args := rowsOf(edits, changed, []string{"unnest($1::tid[]) AS address", "unnest($2::xid[]) AS writer"}, []any{
+		column(read, func(r *readRow) pgtype.TID { return r.address }),
+		column(read, func(r *readRow) uint32 { return r.writer }),
+	})
 	tag, err := tx.Exec(ctx, `
-		UPDATE listings l SET (`+columns+`) = (`+qualified("u", columns)+`)
-		FROM unnest($1::tid[], $2::xid[], `+params+`) AS u(address, writer, `+columns+`)
-		WHERE l.ctid = u.address AND l.xmin = u.writer`,
-		append(keys, arrays...)...)
+		UPDATE listings l SET (`+namesOf(changed)+`) = ROW(`+qualified("u", namesOf(changed))+`)
+		FROM (`+rows+`) u WHERE l.ctid = u.address AND l.xmin = u.writer`, args...)
 	if err == nil && tag.RowsAffected() != int64(len(edits)) {
 		return errOvertaken
 	}

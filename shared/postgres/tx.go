@@ -16,8 +16,8 @@ import (
 // whether another transaction came between.
 type Tx struct {
 	pgx.Tx
-	// read is where each listing's row was when it was read, by listing ID.
-	read map[int64]rowVersion
+	// read has each listing as it was read, by ID.
+	read map[int64]*readRow
 }
 
 var errOvertaken = errors.New("another transaction changed a listing first")
@@ -38,7 +38,7 @@ func (db *DB) inTx(ctx context.Context, work func(*Tx) error) error {
 	const attempts = 10
 	for attempt := 1; ; attempt++ {
 		err := pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: beginBatch}, func(tx pgx.Tx) error {
-			return work(&Tx{Tx: tx, read: map[int64]rowVersion{}})
+			return work(&Tx{Tx: tx, read: map[int64]*readRow{}})
 		})
 		if attempt == attempts || !lostRace(err) {
 			return err

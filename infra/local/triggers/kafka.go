@@ -27,8 +27,8 @@ type Mapping struct {
 }
 
 const (
-	// pollers share the partitions, and each has one call in flight.
-	pollers = 3
+	// maxPollers share a topic's partitions, and each has at most one call in flight.
+	maxPollers = 8
 	// maxPayload is Lambda's limit, less room for what surrounds the records.
 	maxPayload = 6<<20 - 64<<10
 	// recordOverhead is the most JSON around a record's topic, key and value.
@@ -41,10 +41,16 @@ var timestampTypes = map[int8]string{-1: "NO_TIMESTAMP_TYPE", 0: "CREATE_TIME", 
 // only then commits the offsets.
 func Kafka(ctx context.Context, f Function, m Mapping) {
 	var running sync.WaitGroup
+	pollers := maxPollers
+	if m.Window > 0 {
+		// A function that waits for a window wants few, large batches.
+		pollers = 1
+	}
+	lanes := newLanes(pollers)
 	for share := range pollers {
 		running.Go(func() {
-			p := &poller{Mapping: m, function: f}
-			if f.persist(ctx, func() error { return p.connect(ctx, share) }) {
+			p := &poller{Mapping: m, function: f, share: share, shares: pollers, lanes: lanes, lags: map[int32]int64{}}
+			if f.persist(ctx, func() error { return p.connect(ctx) }) {
 				defer p.client.Close()
 				p.run(ctx)
 			}
@@ -56,20 +62,25 @@ func Kafka(ctx context.Context, f Function, m Mapping) {
 type poller struct {
 	Mapping
 	function Function
-	client   *kgo.Client
+	// It has the partitions whose number leaves share when divided by shares.
+	share, shares int
+	lanes         *lanes
+	client        *kgo.Client
+	// lags is how many records each partition has beyond those fetched.
+	lags map[int32]int64
 	// waiting are fetched records that did not fit in the last batch.
 	waiting []*kgo.Record
 }
 
 // connect takes a share of the partitions outright. Joining the group would leave a restart after a
 // kill waiting for the dead member's session to end.
-func (p *poller) connect(ctx context.Context, share int) error {
+func (p *poller) connect(ctx context.Context) error {
 	admin, err := kadm.NewOptClient(kgo.SeedBrokers(p.Brokers...))
 	if err != nil {
 		return err
 	}
 	defer admin.Close()
-	starts, err := p.committed(ctx, admin, share)
+	starts, err := p.committed(ctx, admin)
 	if err != nil {
 		return err
 	}
@@ -78,7 +89,7 @@ func (p *poller) connect(ctx context.Context, share int) error {
 	return err
 }
 
-func (p *poller) committed(ctx context.Context, admin *kadm.Client, share int) (map[int32]kgo.Offset, error) {
+func (p *poller) committed(ctx context.Context, admin *kadm.Client) (map[int32]kgo.Offset, error) {
 	topics, err := admin.ListTopics(ctx, p.Topic)
 	if err = errors.Join(err, topics.Error()); err != nil {
 		return nil, err
@@ -89,7 +100,7 @@ func (p *poller) committed(ctx context.Context, admin *kadm.Client, share int) (
 	}
 	starts := map[int32]kgo.Offset{}
 	for partition := range topics[p.Topic].Partitions {
-		if int(partition)%pollers != share {
+		if int(partition)%p.shares != p.share {
 			continue
 		}
 		starts[partition] = kgo.NewOffset().AtStart()
@@ -107,7 +118,12 @@ func (p *poller) run(ctx context.Context) {
 			slog.Error("cannot encode a batch", "function", p.function.Name, "error", err)
 			return
 		}
-		if p.function.persist(ctx, func() error { return p.function.invoke(ctx, payload) }) {
+		lag := int64(len(p.waiting))
+		for _, records := range p.lags {
+			lag += records
+		}
+		call := func() error { return p.function.invoke(ctx, payload) }
+		if p.function.persist(ctx, func() error { return p.lanes.use(p.share, lag, call) }) {
 			p.function.persist(ctx, func() error { return kadm.NewClient(p.client).CommitAllOffsets(ctx, p.Group, offsets) })
 		}
 	}
@@ -133,6 +149,11 @@ func (p *poller) poll(ctx context.Context) {
 	fetches.EachError(func(_ string, partition int32, err error) {
 		if partition >= 0 {
 			slog.Warn("cannot read a partition", "topic", p.Topic, "partition", partition, "error", err)
+		}
+	})
+	fetches.EachPartition(func(fetched kgo.FetchTopicPartition) {
+		if count := len(fetched.Records); count > 0 {
+			p.lags[fetched.Partition] = fetched.HighWatermark - fetched.Records[count-1].Offset - 1
 		}
 	})
 	p.waiting = slices.AppendSeq(p.waiting, fetches.RecordsAll())

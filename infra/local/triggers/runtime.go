@@ -9,7 +9,7 @@ import (
 func ShareProcess() (undo func()) {
 	// While batches occupy every processor, Go looks at the network only every 10 ms. With some to
 	// spare, the system's scheduler lets a shopper's request in at once.
-	processors := runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2*pollers)
+	processors := runtime.GOMAXPROCS(4 * runtime.GOMAXPROCS(0))
 	// A batch is nearly all garbage, on top of a small heap.
 	percent := debug.SetGCPercent(300)
 	return func() {

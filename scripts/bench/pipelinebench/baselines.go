@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// The baselines get as many connections as the pipeline has batches in flight, and a narrower table.
+// The baselines get a narrower table, and share their work evenly over their connections.
 const (
 	writers   = 3
 	batchSize = 5000
@@ -31,13 +31,13 @@ func (w *workload) rowAtATime(ctx context.Context, items []item) (time.Duration,
 		return pgx.BeginFunc(ctx, w.SQL, func(tx pgx.Tx) error {
 			for _, it := range chunk {
 				var previous int64
-				if err := tx.QueryRow(ctx, `SELECT price FROM plain_prices WHERE retailer_id = $1 AND sku = $2`, it.retailer, it.sku).Scan(&previous); err != nil {
+				if err := tx.QueryRow(ctx, `SELECT price FROM plain_prices WHERE retailer_id = $1 AND sku = $2`, it.retailer(), it.sku()).Scan(&previous); err != nil {
 					return err
 				}
-				if _, err := tx.Exec(ctx, `UPDATE plain_prices SET price = $3, seen_at = now() WHERE retailer_id = $1 AND sku = $2`, it.retailer, it.sku, int64(it.price)); err != nil {
+				if _, err := tx.Exec(ctx, `UPDATE plain_prices SET price = $3, seen_at = now() WHERE retailer_id = $1 AND sku = $2`, it.retailer(), it.sku(), int64(it.price)); err != nil {
 					return err
 				}
-				if _, err := tx.Exec(ctx, `INSERT INTO plain_history VALUES ($1, $2, $3, now())`, it.retailer, it.sku, int64(it.price)); err != nil {
+				if _, err := tx.Exec(ctx, `INSERT INTO plain_history VALUES ($1, $2, $3, now())`, it.retailer(), it.sku(), int64(it.price)); err != nil {
 					return err
 				}
 			}
@@ -51,7 +51,7 @@ func (w *workload) bareUpdate(ctx context.Context, items []item) (time.Duration,
 	return timeInChunks(items, batchSize, func(chunk []item) error {
 		shops, skus, prices := make([]string, len(chunk)), make([]string, len(chunk)), make([]int64, len(chunk))
 		for i, it := range chunk {
-			shops[i], skus[i], prices[i] = it.retailer, it.sku, int64(it.price)
+			shops[i], skus[i], prices[i] = it.retailer(), it.sku(), int64(it.price)
 		}
 		_, err := w.SQL.Exec(ctx, `
 			UPDATE plain_prices p SET price = u.price, seen_at = now()

@@ -85,14 +85,19 @@ func (w *workload) pipelineUnderReads(ctx context.Context, updates []item) (took
 		routes.ServeHTTP(out, r)
 	}))
 	defer server.Close()
+	anyProduct := func() string { return server.URL + "/compare?gtin=" + updates[rand.IntN(len(updates))].barcode() }
+	// A running API has its connections open. Its cache stays nearly empty.
+	warming, warm := context.WithTimeout(ctx, time.Second)
+	defer warm()
+	if _, err := lab.Visit(warming, 10*visitsPerSecond, anyProduct); err != nil {
+		return 0, nil, err
+	}
 	visiting, stop := context.WithCancel(ctx)
 	var drainErr error
 	go pprof.Do(ctx, pprof.Labels("phase", "updates"), func(ctx context.Context) {
 		defer stop()
 		took, drainErr = w.drain(ctx)
 	})
-	latencies, err = lab.Visit(visiting, visitsPerSecond, func() string {
-		return server.URL + "/compare?gtin=" + updates[rand.IntN(len(updates))].barcode
-	})
+	latencies, err = lab.Visit(visiting, visitsPerSecond, anyProduct)
 	return took, latencies, errors.Join(err, drainErr)
 }

@@ -23,10 +23,19 @@ const (
 	sellers = 3
 )
 
-// item is one listing, with the price that it ought to have.
+// item is one listing, with the price that it ought to have. It has no pointers, so that a million
+// of them give the pipeline's garbage collector no work.
 type item struct {
-	retailer, sku, barcode string
-	price                  money.Minor
+	number, shop int
+	price        money.Minor
+}
+
+func (it item) retailer() string { return fmt.Sprintf("shop-%03d", it.shop) }
+
+func (it item) sku() string { return fmt.Sprintf("SKU-%08d", it.number) }
+
+func (it item) barcode() string {
+	return gtin.Complete(fmt.Sprintf("40%010d", 1_357_913_579+it.number/sellers*7))
 }
 
 type workload struct {
@@ -37,10 +46,8 @@ type workload struct {
 
 func newWorkload(ctx context.Context, l *lab.Lab, listings int) (*workload, error) {
 	w := &workload{Lab: l, items: make([]item, listings), random: rand.New(rand.NewPCG(1, 2))}
-	shops := make([]string, retailers)
-	for i := range shops {
-		shops[i] = fmt.Sprintf("shop-%03d", i)
-		if err := l.Postgres.AddRetailer(ctx, retailer.Retailer{ID: shops[i], Country: "US", Currencies: []money.Currency{"USD"}}); err != nil {
+	for shop := range retailers {
+		if err := l.Postgres.AddRetailer(ctx, retailer.Retailer{ID: item{shop: shop}.retailer(), Country: "US", Currencies: []money.Currency{"USD"}}); err != nil {
 			return nil, err
 		}
 	}
@@ -49,21 +56,17 @@ func newWorkload(ctx context.Context, l *lab.Lab, listings int) (*workload, erro
 		if i%sellers == 0 {
 			base = 1000 + w.below(50_000)
 		}
-		shop := shops[0]
+		shop := 0
 		if i%sellers != 0 || w.random.Float64() > largestShare*sellers {
-			shop = shops[1+w.random.IntN(retailers-1)]
+			shop = 1 + w.random.IntN(retailers-1)
 		}
-		w.items[i] = item{retailer: shop, sku: fmt.Sprintf("SKU-%08d", i), barcode: barcode(i / sellers), price: base + w.below(base/10)}
+		w.items[i] = item{number: i, shop: shop, price: base + w.below(base/10)}
 	}
 	return w, nil
 }
 
 func (w *workload) below(limit money.Minor) money.Minor {
 	return money.Minor(w.random.Int64N(int64(limit)))
-}
-
-func barcode(product int) string {
-	return gtin.Complete(fmt.Sprintf("40%010d", 1_357_913_579+product*7))
 }
 
 // reprice moves every price by up to 10%, and returns the items in a random order.
@@ -85,9 +88,9 @@ func (w *workload) publish(ctx context.Context, items []item) error {
 		observations := make([]observation.Observation, len(chunk))
 		for i, it := range chunk {
 			observations[i] = observation.Observation{
-				EventID: fmt.Sprint(it.sku, "-", at.UnixMilli()), Retailer: it.retailer, At: at, Source: offer.Feed,
+				EventID: fmt.Sprint(it.sku(), "-", at.UnixMilli()), Retailer: it.retailer(), At: at, Source: offer.Feed,
 				Item: offer.Item{
-					SKU: it.sku, URL: "https://" + it.retailer + ".example/products/" + it.sku, Details: offer.Details{GTIN: it.barcode},
+					SKU: it.sku(), URL: "https://" + it.retailer() + ".example/products/" + it.sku(), Details: offer.Details{GTIN: it.barcode()},
 					Currency: "USD", Price: money.Some(it.price), Shipping: money.Some(495), Availability: offer.InStock,
 				},
 			}
@@ -103,7 +106,7 @@ func (w *workload) publish(ctx context.Context, items []item) error {
 func (w *workload) check(ctx context.Context, table string, items []item) error {
 	var want, got int64
 	for _, it := range items {
-		want += int64(it.price) * int64(it.sku[len(it.sku)-1])
+		want += int64(it.price) * int64('0'+it.number%10)
 	}
 	err := w.SQL.QueryRow(ctx, `SELECT sum(price * ascii(right(sku, 1))) FROM `+table).Scan(&got)
 	if err == nil && got != want {
