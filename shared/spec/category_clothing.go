@@ -17,6 +17,8 @@ func clothing() *Category {
 		signs: "shirt|tshirt|tee|hoodie|sweatshirt|sweater|jacket|coat|fleece|jeans|pants|trousers|shorts|leggings|dress|shoe|shoes|sneaker|sneakers|trainers|boot|boots|clog|clogs|socks|gloves|apparel|clothing",
 		rules: slices.Concat(rules,
 			on("size|sz #, size us|uk|eu #, us|uk|eu size #", amount(size, 1)),
+			// Last in a title, it may mean a pack of two, and a missed merge is the lesser harm.
+			on("twin $", fixed(Pack, 2)),
 			named(size, "twin=twin size, twin xl, queen=queen size, king=king size, california king=cal king, super king"),
 			named(wearer, "men=mens=man=herren=homme=hombre=uomo=heren=male, women=womens=woman=ladies=wmns=damen=femme=mujer=donna=dames=female, boys, girls"),
 		),

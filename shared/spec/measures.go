@@ -76,7 +76,7 @@ func quantities() []rule {
 		on("#1-999 "+container+", #1-999 er pack|set, pack|set|case|box|lot|pk|multipack of #1-999, pack #2-999, #2-99 pair|pairs", amount(Pack, 1)),
 		on("x #2-24 $, #2-24 x $", amount(Pack, 1)),
 		on("single pack|can|bottle|unit", fixed(Pack, 1)),
-		on("twin|double|dual|two|duo pack, twinpack, twin $, pack|set of two", fixed(Pack, 2)),
+		on("twin|double|dual|two|duo pack, twinpack, pack|set of two", fixed(Pack, 2)),
 		on("triple|three pack, pack|set of three", fixed(Pack, 3)),
 		on("four pack", fixed(Pack, 4)),
 		on("six pack, sixpack", fixed(Pack, 6)),
