@@ -107,7 +107,7 @@ func (e *Edit) isProven(claim *Hold) bool {
 func (e *Edit) second(o *observation.Observation) Outcome {
 	held := e.Hold
 	if held == nil || held.Implausible || !held.isAbout(o.Currency, o.Price) || o.At.Before(held.Since) ||
-		cmp.Or(o.Source, offer.Scrape) == cmp.Or(held.Source, offer.Scrape) {
+		cmp.Or(o.Witness(), offer.Scrape) == cmp.Or(held.Source, offer.Scrape) {
 		return Unchanged
 	}
 	return e.release(held)

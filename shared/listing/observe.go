@@ -69,7 +69,7 @@ func (e *Edit) apply(o *observation.Observation) Outcome {
 	}
 	return e.gate(Hold{
 		Terms: terms.Completed(), Since: o.At, SeenAt: o.At, StaleAt: o.StaleAt(),
-		Source: o.Source, Upload: o.Upload.ID, RawHTMLKey: o.RawHTMLKey, NoHistory: o.NoHistory,
+		Source: o.Witness(), Upload: o.Upload.ID, RawHTMLKey: o.RawHTMLKey, NoHistory: o.NoHistory,
 	})
 }
 

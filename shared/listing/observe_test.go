@@ -162,3 +162,10 @@ func TestTheSourceOfAWithdrawnPriceCannotSecondIt(t *testing.T) {
 	edit.Observe(new(seen(4900, 2*time.Minute, "")))
 	assert.Equal(t, money.Some(6000), edit.Price)
 }
+
+func TestAFeedCannotSecondItsOwnScheduledSale(t *testing.T) {
+	sale := seen(1000, time.Hour, "")
+	sale.AnnouncedBy = offer.Feed
+	edit := observed([]observation.Observation{seen(10000, 0, offer.Feed), sale, seen(1000, 24*time.Hour, offer.Feed)})
+	assert.Equal(t, money.Some(10000), edit.Price)
+}

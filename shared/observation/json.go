@@ -27,17 +27,18 @@ func (a *amount) UnmarshalJSON(value []byte) error {
 
 // record is an observation in JSON.
 type record struct {
-	EventID    string       `json:"event_id,omitempty"`
-	RetailerID string       `json:"retailer_id"`
-	ProductURL string       `json:"product_url"`
-	Price      amount       `json:"price,omitempty"`
-	Currency   string       `json:"currency"`
-	ScrapedAt  string       `json:"scraped_at"`
-	RawHTMLKey string       `json:"raw_html_s3_key,omitempty"`
-	Source     offer.Source `json:"source,omitempty"`
-	FreshFor   uint32       `json:"fresh_for_seconds,omitempty"`
-	NoHistory  bool         `json:"no_history,omitempty"`
-	SKU        string       `json:"sku,omitempty"`
+	EventID     string       `json:"event_id,omitempty"`
+	RetailerID  string       `json:"retailer_id"`
+	ProductURL  string       `json:"product_url"`
+	Price       amount       `json:"price,omitempty"`
+	Currency    string       `json:"currency"`
+	ScrapedAt   string       `json:"scraped_at"`
+	RawHTMLKey  string       `json:"raw_html_s3_key,omitempty"`
+	Source      offer.Source `json:"source,omitempty"`
+	AnnouncedBy offer.Source `json:"announced_by,omitempty"`
+	FreshFor    uint32       `json:"fresh_for_seconds,omitempty"`
+	NoHistory   bool         `json:"no_history,omitempty"`
+	SKU         string       `json:"sku,omitempty"`
 	offer.Details
 	Shipping     amount             `json:"shipping,omitempty"`
 	Availability offer.Availability `json:"availability,omitempty"`
@@ -49,7 +50,7 @@ type record struct {
 func (o *Observation) Encode() ([]byte, error) {
 	r := record{
 		EventID: o.EventID, RetailerID: o.Retailer, ProductURL: o.URL, Currency: string(o.Currency),
-		ScrapedAt: o.At.UTC().Format(time.RFC3339Nano), RawHTMLKey: o.RawHTMLKey, Source: o.Source,
+		ScrapedAt: o.At.UTC().Format(time.RFC3339Nano), RawHTMLKey: o.RawHTMLKey, Source: o.Source, AnnouncedBy: o.AnnouncedBy,
 		FreshFor: uint32(o.FreshFor / time.Second), SKU: o.SKU, Details: o.Details,
 		Availability: o.Availability, Condition: o.Condition, NoHistory: o.NoHistory,
 	}
@@ -76,7 +77,7 @@ func (o *Observation) Decode(value []byte) *offer.Fault {
 	r.Tidy()
 	*o = Observation{
 		Item:    offer.Item{SKU: r.SKU, URL: r.ProductURL, Details: r.Details, Availability: r.Availability, Condition: r.Condition},
-		EventID: r.EventID, Retailer: r.RetailerID, Source: r.Source, RawHTMLKey: r.RawHTMLKey,
+		EventID: r.EventID, Retailer: r.RetailerID, Source: r.Source, AnnouncedBy: r.AnnouncedBy, RawHTMLKey: r.RawHTMLKey,
 		FreshFor: time.Duration(r.FreshFor) * time.Second, NoHistory: r.NoHistory,
 	}
 	if r.Upload != nil {
@@ -90,8 +91,8 @@ func (o *Observation) checkOrigin() *offer.Fault {
 	switch {
 	case o.Retailer == "" || strings.ContainsRune(o.Retailer, 0):
 		return offer.Faultf("missing_retailer", "the record has no retailer_id")
-	case o.Source != "" && o.Source.Trust() == 0:
-		return offer.Faultf("invalid_source", "source %.40q must be api, feed or scrape", o.Source)
+	case o.Witness() != "" && o.Witness().Trust() == 0:
+		return offer.Faultf("invalid_source", "source %.40q must be api, feed or scrape", o.Witness())
 	case o.Upload.Index < 0 || o.Upload.Index >= maxIndex || o.Upload.Row < 0 || o.Upload.Row >= maxIndex:
 		return offer.Faultf("malformed", "the record's place in its upload is out of range")
 	case len(o.RawHTMLKey) > 1024 || strings.ContainsRune(o.RawHTMLKey, 0):

@@ -2,6 +2,7 @@
 package observation
 
 import (
+	"cmp"
 	"time"
 
 	"lowtide/shared/offer"
@@ -15,6 +16,8 @@ type Observation struct {
 	Retailer string
 	At       time.Time
 	Source   offer.Source
+	// AnnouncedBy is the source that gave notice of a price, which an event with no Source puts into force.
+	AnnouncedBy offer.Source
 	// FreshFor is how long the observation holds; zero means offer.DefaultFreshFor.
 	FreshFor   time.Duration
 	RawHTMLKey string
@@ -31,6 +34,9 @@ type UploadRow struct {
 	// Index counts the upload's published rows from 0 with no gap, so that progress is a range.
 	Index int64 `json:"index"`
 }
+
+// Witness is the source on whose word the price rests.
+func (o *Observation) Witness() offer.Source { return cmp.Or(o.Source, o.AnnouncedBy) }
 
 // StaleAt is when the observation stops vouching for its offer.
 func (o *Observation) StaleAt() time.Time {

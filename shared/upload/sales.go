@@ -75,7 +75,7 @@ func (s *Service) PublishDuePrices(ctx context.Context) error {
 func (p DuePrice) observe() observation.Observation {
 	return observation.Observation{
 		Item:    offer.Item{SKU: p.SKU, URL: p.URL, Currency: p.Currency, Price: money.Some(p.Price)},
-		EventID: fmt.Sprintf("sale-%d-%d", p.Listing, p.At.Unix()), Retailer: p.Retailer, At: p.At,
+		EventID: fmt.Sprintf("sale-%d-%d", p.Listing, p.At.Unix()), Retailer: p.Retailer, AnnouncedBy: offer.Feed, At: p.At,
 		FreshFor: max(time.Second, p.UploadedAt.Add(offer.DefaultFreshFor).Sub(p.At)),
 	}
 }
