@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
+
+	"lowtide/shared/pace"
 )
 
 // Chore is work that is due again after an interval. It claims what it does, so copies can overlap.
@@ -53,10 +55,8 @@ func (c Chore) repeat(ctx context.Context, until time.Time) {
 		if next.After(until) || time.Now().After(until) {
 			return
 		}
-		select {
-		case <-ctx.Done():
+		if pace.Sleep(ctx, time.Until(next)) != nil {
 			return
-		case <-time.After(time.Until(next)):
 		}
 	}
 }

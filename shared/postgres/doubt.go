@@ -29,15 +29,6 @@ func (db *DB) Audit(ctx context.Context, products []int64) ([]change.Entry, erro
 }
 
 // Doubted returns those of some listings whose price the detector withdraws, whether or not it has yet.
-func (db *DB) Doubted(ctx context.Context, listingIDs []int64) (doubted map[int64]bool, err error) {
-	err = db.inTx(ctx, func(tx *Tx) error {
-		doubted, err = tx.Doubted(ctx, listingIDs)
-		return err
-	})
-	return doubted, err
-}
-
-// Doubted is DB.Doubted within a transaction.
 func (tx *Tx) Doubted(ctx context.Context, listingIDs []int64) (map[int64]bool, error) {
 	products, err := collect(ctx, tx, pgx.RowTo[int64], `SELECT product_id FROM listings WHERE id = ANY($1)`, listingIDs)
 	if err != nil {

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"lowtide/shared/pace"
 )
 
 // program is a server that runs as a child process.
@@ -82,10 +84,8 @@ func (p *program) supervise(ctx context.Context, log *os.File, exits *atomic.Int
 		exits.Add(1)
 		fmt.Fprintf(log, "%s ended: %v\n", p.name, err)
 		slog.Warn(p.name+" ended; starting it again", "log", log.Name())
-		select {
-		case <-ctx.Done():
+		if pace.Sleep(ctx, restartDelay) != nil {
 			return
-		case <-time.After(restartDelay):
 		}
 	}
 }

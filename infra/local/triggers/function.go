@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
+
+	"lowtide/shared/pace"
 )
 
 // Function is a handler with the limit that Lambda would put on it.
@@ -41,18 +43,8 @@ func (f Function) persist(ctx context.Context, work func() error) bool {
 		if ctx.Err() == nil {
 			slog.Warn("a call failed, and will be repeated", "function", f.Name, "error", err)
 		}
-		if !pause(ctx, delay) {
+		if pace.Sleep(ctx, delay) != nil {
 			return false
 		}
-	}
-}
-
-// pause reports false if the context ends first.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"lowtide/functions/trigger"
 	"lowtide/shared/bucket"
+	"lowtide/shared/pace"
 	"lowtide/shared/upload"
 )
 
@@ -36,7 +37,7 @@ func S3(ctx context.Context, f Function, w Watch) {
 	defer calls.Wait()
 	var busy sync.Map
 	handled := map[string]bool{}
-	for ready := true; ready; ready = pause(ctx, w.Every) {
+	for ready := true; ready; ready = pace.Sleep(ctx, w.Every) == nil {
 		var objects []upload.Object
 		f.persist(ctx, func() (err error) { objects, err = w.List(ctx, w.Prefix); return err })
 		objects = slices.DeleteFunc(objects, func(o upload.Object) bool { return handled[o.Key+o.Sequencer] })

@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"lowtide/shared/pace"
 )
 
 // Schedule calls a function now and after each interval, whether or not the last call has ended.
@@ -17,7 +19,7 @@ func Schedule(ctx context.Context, f Function, interval time.Duration) {
 				slog.Warn("a scheduled call failed", "function", f.Name, "error", err)
 			}
 		})
-		if !pause(ctx, interval) {
+		if pace.Sleep(ctx, interval) != nil {
 			return
 		}
 	}
