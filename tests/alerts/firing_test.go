@@ -124,7 +124,14 @@ func TestARearmingAlertFiresAgainOnlyAfterARise(t *testing.T) {
 	s.hasOnly(1)
 
 	s.sell("drill", "190.00")
-	s.settle()
+	// A rise counts once a window has seen it, which a later mail does not prove.
+	database := s.lowtide.Database(t)
+	rig.Eventually(t, func(c *assert.CollectT) {
+		var told int64
+		assert.NoError(c, database.QueryRow(t.Context(), `
+			SELECT told_listing FROM alerts a JOIN listings l ON l.id = a.listing_id WHERE l.retailer_id = $1 AND a.rearm`, s.shop.ID).Scan(&told))
+		assert.Zero(c, told)
+	})
 	s.sell("drill", "178.00")
 	assert.Contains(t, s.receives(2).text, "178.00 USD at "+s.shop.ID+", was 190.00 USD")
 	s.reaches(alert.Resting)
