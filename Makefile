@@ -54,5 +54,7 @@ dist: build ## Write an archive in dist/
 	tar -C dist -cf - $(RELEASE) | gzip -1 > dist/$(RELEASE).tar.gz
 	rm -rf dist/$(RELEASE)
 
+include $(wildcard */*.mk)
+
 clean:
 	rm -rf bin dist .tools

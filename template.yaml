@@ -229,6 +229,45 @@ Resources:
             ScheduleExpression: rate(1 minute)
             RetryPolicy: {MaximumRetryAttempts: 0}
 
+  Crawler:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/crawler/bootstrap
+      Timeout: 130
+      Events:
+        EveryMinute:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
+  LinkChecker:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/link-checker/bootstrap
+      Timeout: 130
+      Events:
+        EveryMinute:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
+  Monitor:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties:
+      CodeUri: functions/monitor/bootstrap
+      Timeout: 130
+      Events:
+        EveryMinute:
+          Type: ScheduleV2
+          Properties:
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+
   Housekeeper:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: go1.x}

@@ -6,10 +6,13 @@ import (
 	alertchecker "lowtide/functions/alert-checker"
 	anomalydetector "lowtide/functions/anomaly-detector"
 	connectorfetch "lowtide/functions/connector-fetch"
+	"lowtide/functions/crawler"
 	feedingest "lowtide/functions/feed-ingest"
 	feedkeeper "lowtide/functions/feed-keeper"
 	historywriter "lowtide/functions/history-writer"
 	"lowtide/functions/housekeeper"
+	linkchecker "lowtide/functions/link-checker"
+	"lowtide/functions/monitor"
 	"lowtide/functions/notifier"
 	pricepipeline "lowtide/functions/price-pipeline"
 	"lowtide/functions/relay"
@@ -32,6 +35,9 @@ var handlers = map[string]trigger.Function{
 	"relay":            relay.New,
 	"housekeeper":      housekeeper.New,
 	"search-indexer":   searchindexer.New,
+	"monitor":          monitor.New,
+	"link-checker":     linkchecker.New,
+	"crawler":          crawler.New,
 }
 
 // routes has the code of each HTTP function, less its adapter for API Gateway.

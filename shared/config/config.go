@@ -41,6 +41,7 @@ type Settings struct {
 
 	Feeds
 	Sources
+	Crawl
 	Alerts
 }
 

@@ -1,0 +1,4 @@
+package config
+
+// Crawl are the settings of scraping and link checks.
+type Crawl struct{}
