@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -62,7 +63,16 @@ func (t *Trigger) Interval() (time.Duration, error) {
 	return count * length, nil
 }
 
-// Functions returns a template's functions, in the order of their resources' names.
+// Route is an HTTP trigger as a pattern for http.ServeMux.
+func (t *Trigger) Route() string {
+	method := strings.TrimPrefix(strings.ToUpper(t.Properties.Method)+" ", "ANY ")
+	if t.Properties.Path == "/" {
+		return method + "/{$}"
+	}
+	return method + strings.TrimSuffix(t.Properties.Path, "{proxy+}")
+}
+
+// Functions returns the functions that have a trigger, in the order of their resources' names.
 func Functions(template []byte) ([]Function, error) {
 	var document struct {
 		Resources map[string]struct {
@@ -86,6 +96,9 @@ func Functions(template []byte) ([]Function, error) {
 		}
 		if err := resource.Properties.Decode(&properties); err != nil {
 			return nil, fmt.Errorf("read %s in the template: %w", id, err)
+		}
+		if len(properties.Events) == 0 {
+			continue
 		}
 		functions = append(functions, Function{
 			Name:     path.Base(path.Dir(properties.Code)),
