@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -64,8 +63,7 @@ func (c *cloud) wait() {
 func (c *cloud) attach(ctx context.Context, function sam.Function, trigger sam.Trigger, clients *stores.Stores) error {
 	properties := trigger.Properties
 	if trigger.Type == sam.HTTP && routes[function.Name] != nil {
-		pattern := strings.TrimPrefix(strings.ToUpper(properties.Method)+" ", "ANY ") + strings.Replace(properties.Path, "{proxy+}", "", 1)
-		c.gateway.Handle(pattern, routes[function.Name](clients))
+		c.gateway.Handle(trigger.Route(), routes[function.Name](clients))
 		return nil
 	}
 	if handlers[function.Name] == nil {
