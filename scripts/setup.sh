@@ -1,7 +1,14 @@
 #!/bin/sh
 # Installs what `lowtide up` needs and this machine lacks: PostgreSQL, Redis and the ClickHouse engine.
-# Usage: setup.sh [FOLDER], where FOLDER holds Lowtide's programs (default: this script's).
+# Usage: setup.sh [--chromium] [FOLDER], where FOLDER holds Lowtide's programs (default: this script's).
+# With --chromium it installs that too, which the tests and shops that need JavaScript use.
 set -eu
+
+with_chromium=false
+if [ "${1:-}" = --chromium ]; then
+	with_chromium=true
+	shift
+fi
 
 programs=${1:-$(dirname "$0")}
 chdb_version=26.7.3-stable.1
@@ -20,6 +27,14 @@ have_postgres() {
 	return 1
 }
 
+have_chromium() {
+	for program in "${LOWTIDE_CHROMIUM:-chromium}" chromium-browser google-chrome google-chrome-stable \
+		/Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+		have "$program" && return
+	done
+	return 1
+}
+
 # install_package NAME DEBIAN_PACKAGE HOMEBREW_FORMULA
 install_package() {
 	if have apt-get; then
@@ -30,8 +45,8 @@ install_package() {
 		echo "Installing $1 (brew install $3)"
 		brew install "$3"
 	else
-		echo "$1 is missing, and there is neither apt-get nor brew. Install it and put it on the PATH," >&2
-		echo "for example from conda-forge (packages postgresql and redis-server)." >&2
+		echo "$1 is missing, and there is neither apt-get nor brew. Install it and put it on the PATH." >&2
+		echo "PostgreSQL and Redis are on conda-forge, as postgresql and redis-server." >&2
 		exit 1
 	fi
 }
@@ -66,3 +81,4 @@ install_chdb() {
 have_postgres || install_package PostgreSQL postgresql postgresql@17
 have redis-server || install_package Redis redis-server redis
 [ -f "$programs/libchdb.so" ] || install_chdb
+if $with_chromium; then have_chromium || install_package Chromium chromium google-chrome; fi
