@@ -18,6 +18,7 @@ build: ## Install what is missing, and write bin/lowtide
 	go build -o bin/ ./scripts/lowtide ./infra/local/lowtide-clickhouse
 
 test: build ## Run all tests, against the real services
+	@scripts/setup.sh --chromium bin
 	go test -count=1 -parallel 6 ./...
 
 bench: build ## Measure against baselines; choose with BENCH="pipeline --scale 0.1"
