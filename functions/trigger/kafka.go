@@ -54,17 +54,15 @@ func Kafka(process func(context.Context, []deadletter.Record) error) lambda.Hand
 }
 
 // Changes handles a batch from price-changes. Only Lowtide writes there, and the change log has all
-// that it wrote, so a record that is no change is logged and passed over.
+// that it wrote, so a record that holds no changes is logged and passed over.
 func Changes(process func(context.Context, []change.Change) error) lambda.Handler {
 	return Kafka(func(ctx context.Context, records []deadletter.Record) error {
-		changes := make([]change.Change, 0, len(records))
+		var changes []change.Change
 		for _, record := range records {
-			decoded, err := change.Decode(record.Value)
-			if err != nil {
-				slog.ErrorContext(ctx, "a record on price-changes is not a change", "partition", record.Partition, "offset", record.Offset, "error", err)
-				continue
+			var err error
+			if changes, err = change.Packed(record.Value).Unpack(changes); err != nil {
+				slog.ErrorContext(ctx, "a record on price-changes is passed over", "partition", record.Partition, "offset", record.Offset, "error", err)
 			}
-			changes = append(changes, decoded)
 		}
 		return process(ctx, changes)
 	})

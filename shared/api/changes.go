@@ -33,7 +33,7 @@ func (s *server) changes(ctx context.Context, in *changesInput) (*readyJSON, err
 	page, err := s.Postgres.Changes(ctx, cursor, in.Limit)
 	values := make([][]byte, len(page.Changes))
 	for i, logged := range page.Changes {
-		values[i] = logged.JSON
+		values[i] = logged.JSON()
 	}
 	return readyList(values, fmt.Sprintf(`,"next_cursor":"%s","has_more":%t`, page.Next, page.Full)), err
 }

@@ -3,7 +3,6 @@
 package change
 
 import (
-	"errors"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -47,7 +46,7 @@ type Change struct {
 	NoHistory bool
 }
 
-// Record is a change in JSON, on price-changes and in the API.
+// Record is a change as the API gives it.
 type Record struct {
 	ProductID            int64              `json:"product_id,string"`
 	ListingID            int64              `json:"listing_id,string"`
@@ -68,18 +67,29 @@ type Record struct {
 	NoHistory            bool               `json:"no_history,omitempty"`
 }
 
-// Record returns the change as it is published. A price in another currency is no previous price.
-func (c *Change) Record() Record {
-	r := Record{
-		ProductID: c.ProductID, ListingID: c.ListingID, Version: c.Version, Kind: c.kind(), Retailer: c.Retailer, SKU: c.SKU,
-		Price: c.Currency.FormatMaybe(c.Price), Shipping: c.Currency.FormatMaybe(c.Shipping), Currency: c.Currency,
-		Availability: c.Availability, PreviousAvailability: c.Previous.Availability, Condition: c.Condition,
+// Record returns the change as readers see it.
+func (c Change) Record() Record {
+	c.publish()
+	return Record{
+		ProductID: c.ProductID, ListingID: c.ListingID, Version: c.Version, Kind: c.Kind, Retailer: c.Retailer, SKU: c.SKU,
+		Price: c.Currency.FormatMaybe(c.Price), PreviousPrice: c.Currency.FormatMaybe(c.Previous.Price), Shipping: c.Currency.FormatMaybe(c.Shipping),
+		Currency: c.Currency, Availability: c.Availability, PreviousAvailability: c.Previous.Availability, Condition: c.Condition,
 		ObservedAt: c.ObservedAt.UTC(), PreviousProductID: c.PreviousProductID, Withdraws: c.Withdraws, NoHistory: c.NoHistory,
 	}
-	if c.Previous.Currency == c.Currency && !c.NoHistory {
-		r.PreviousPrice = c.Currency.FormatMaybe(c.Previous.Price)
+}
+
+// JSON is the change's Record, encoded.
+func (c Change) JSON() []byte {
+	record := c.Record()
+	encoded, _ := json.Marshal(&record) // Only a year after 9999 could fail, and the pipeline admits none.
+	return encoded
+}
+
+// publish settles the kind, and drops a previous price that is in another currency or may not be kept.
+func (c *Change) publish() {
+	if c.Kind = c.kind(); c.Previous.Currency != c.Currency || c.NoHistory {
+		c.Previous.Price = money.Maybe{}
 	}
-	return r
 }
 
 func (c *Change) kind() Kind {
@@ -92,31 +102,4 @@ func (c *Change) kind() Kind {
 		return Availability
 	}
 	return Price
-}
-
-// Decode reads a published change.
-func Decode(value []byte) (Change, error) {
-	var r Record
-	if err := json.Unmarshal(value, &r); err != nil {
-		return Change{}, err
-	}
-	if r.ListingID == 0 || r.ObservedAt.IsZero() {
-		return Change{}, errors.New("a change needs a listing_id and an observed_at")
-	}
-	var problem error
-	amount := func(text *string) money.Maybe {
-		if text == nil {
-			return money.Maybe{}
-		}
-		parsed, err := r.Currency.ParseMaybe(*text)
-		problem = errors.Join(problem, err)
-		return parsed
-	}
-	c := Change{
-		ListingID: r.ListingID, ProductID: r.ProductID, Retailer: r.Retailer, SKU: r.SKU, Version: r.Version, Kind: r.Kind,
-		Terms:      offer.Terms{Currency: r.Currency, Price: amount(r.Price), Shipping: amount(r.Shipping), Availability: r.Availability, Condition: r.Condition},
-		Previous:   offer.Terms{Currency: r.Currency, Price: amount(r.PreviousPrice), Availability: r.PreviousAvailability},
-		ObservedAt: r.ObservedAt, PreviousProductID: r.PreviousProductID, Withdraws: r.Withdraws, NoHistory: r.NoHistory,
-	}
-	return c, problem
 }

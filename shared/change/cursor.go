@@ -1,7 +1,6 @@
 package change
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -44,10 +43,10 @@ func (c Cursor) Compare(other Cursor) int {
 	return cmp.Or(cmp.Compare(c.Transaction, other.Transaction), cmp.Compare(c.Entry, other.Entry), cmp.Compare(c.Read, other.Read))
 }
 
-// Logged is a change in JSON, and the cursor just after it.
+// Logged is a change, and the cursor just after it.
 type Logged struct {
+	Change
 	Cursor Cursor
-	JSON   []byte
 }
 
 // Page is a run of changes, and where the next run starts.
@@ -58,11 +57,9 @@ type Page struct {
 	Full bool
 }
 
-var amendment = []byte(`"kind":"amended"`)
-
 // Add appends a change, unless it only amends history: readers follow the current state.
-func (p *Page) Add(at Cursor, value []byte) {
-	if p.Next = at; !bytes.Contains(value, amendment) {
-		p.Changes = append(p.Changes, Logged{Cursor: at, JSON: value})
+func (p *Page) Add(at Cursor, c Change) {
+	if p.Next = at; c.Kind != Amended {
+		p.Changes = append(p.Changes, Logged{Change: c, Cursor: at})
 	}
 }

@@ -1,38 +1,25 @@
 package change
 
-import (
-	"bytes"
-	"fmt"
-	"iter"
-	"slices"
-	"strconv"
-
-	"github.com/segmentio/encoding/json"
-)
+import "slices"
 
 // entrySize bounds what a reader must unpack to serve one page.
 const entrySize = 1000
 
-// Entry is one row of the log: some of a transaction's changes, encoded once for every reader.
+// Entry is one row of the log, and one record on price-changes: some of a transaction's changes.
 type Entry struct {
-	ID    int64
-	Lines Lines
+	ID int64
+	// Packed is nil in an entry that only evicts. Size is the number of changes in it.
+	Packed Packed
+	Size   int
 	// Products are those whose cached answers the transaction outdated.
 	Products []int64
 }
 
-// Lines holds a change a line: its product ID, a space and its JSON.
-type Lines []byte
-
 // Entries packs a transaction's changes, and the products that it touched in any way.
-func Entries(changes []Change, products []int64) ([]Entry, error) {
+func Entries(changes []Change, products []int64) []Entry {
 	var entries []Entry
 	for chunk := range slices.Chunk(changes, entrySize) {
-		lines, err := encode(chunk)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, Entry{Lines: lines})
+		entries = append(entries, Entry{Packed: Pack(chunk), Size: len(chunk)})
 	}
 	if len(products) > 0 {
 		if len(entries) == 0 {
@@ -40,35 +27,5 @@ func Entries(changes []Change, products []int64) ([]Entry, error) {
 		}
 		entries[0].Products = products
 	}
-	return entries, nil
-}
-
-func encode(changes []Change) (Lines, error) {
-	lines := make([]byte, 0, 320*len(changes))
-	var record Record
-	for i := range changes {
-		record = changes[i].Record()
-		lines = append(strconv.AppendInt(lines, record.ProductID, 10), ' ')
-		var err error
-		if lines, err = json.Append(lines, &record, json.EscapeHTML); err != nil {
-			return nil, fmt.Errorf("encode a change of listing %d: %w", record.ListingID, err)
-		}
-		lines = append(lines, '\n')
-	}
-	return lines, nil
-}
-
-// Count is the number of changes.
-func (l Lines) Count() int { return bytes.Count(l, []byte{'\n'}) }
-
-// All yields each change's product ID and JSON.
-func (l Lines) All() iter.Seq2[[]byte, []byte] {
-	return func(yield func(product, value []byte) bool) {
-		for line := range bytes.Lines(l) {
-			product, value, _ := bytes.Cut(line[:len(line)-1], []byte{' '})
-			if !yield(product, value) {
-				return
-			}
-		}
-	}
+	return entries
 }

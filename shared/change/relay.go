@@ -76,7 +76,7 @@ func (r Relay) evict(ctx context.Context, entries []Entry) error {
 func (r Relay) publish(ctx context.Context, entries []Entry) error {
 	var ids []int64
 	for _, entry := range entries {
-		if len(entry.Lines) > 0 {
+		if entry.Packed != nil {
 			ids = append(ids, entry.ID)
 		}
 	}

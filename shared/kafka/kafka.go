@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
@@ -76,16 +77,12 @@ func (c *Cluster) PublishObservations(ctx context.Context, observations []observ
 	return write(ctx, c.raw, messages)
 }
 
-// PublishChanges keys each change by its product.
+// PublishChanges writes a record for each entry. Readers go by versions, so any partition will do.
 func (c *Cluster) PublishChanges(ctx context.Context, entries []change.Entry) error {
-	count := 0
+	var messages []kafkago.Message
 	for _, entry := range entries {
-		count += entry.Lines.Count()
-	}
-	messages := make([]kafkago.Message, 0, count)
-	for _, entry := range entries {
-		for product, value := range entry.Lines.All() {
-			messages = append(messages, kafkago.Message{Key: product, Value: value})
+		if entry.Packed != nil {
+			messages = append(messages, kafkago.Message{Key: strconv.AppendInt(nil, entry.ID, 10), Value: entry.Packed})
 		}
 	}
 	return write(ctx, c.changes, messages)

@@ -3,7 +3,7 @@ package listing
 import "lowtide/shared/change"
 
 // Entries returns what the change log must say of edits that have their IDs.
-func Entries(edits []*Edit) ([]change.Entry, error) {
+func Entries(edits []*Edit) []change.Entry {
 	changes := make([]change.Change, 0, len(edits))
 	products := make([]int64, 0, len(edits))
 	for _, e := range edits {

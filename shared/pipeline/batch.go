@@ -92,10 +92,7 @@ func (b *batch) save(ctx context.Context, edits []*listing.Edit) error {
 	if err := b.tx.SaveUploads(ctx, b.uploads); err != nil {
 		return err
 	}
-	var err error
-	if b.entries, err = listing.Entries(edits); err != nil {
-		return err
-	}
+	b.entries = listing.Entries(edits)
 	return b.tx.AppendChanges(ctx, b.entries)
 }
 

@@ -18,9 +18,7 @@ func (db *DB) amend(ctx context.Context, work func(*Tx) ([]*listing.Edit, error)
 		if err := tx.SaveListings(ctx, edits); err != nil {
 			return err
 		}
-		if entries, err = listing.Entries(edits); err != nil {
-			return err
-		}
+		entries = listing.Entries(edits)
 		return tx.AppendChanges(ctx, entries)
 	})
 	return entries, err

@@ -63,13 +63,17 @@ func readChanges(ctx context.Context, from batcher, after change.Cursor, limit i
 
 func fillPage(page *change.Page, rows pgx.Rows, limit int) error {
 	var at change.Cursor
-	var packed []byte
-	_, err := pgx.ForEachRow(rows, []any{&at.Transaction, &at.Entry, &packed}, func() error {
-		lines, err := unpack(packed)
-		at.Read = 0
-		for _, value := range lines.All() {
-			if at.Read++; limit > 0 && at.Compare(page.Next) > 0 {
-				page.Add(at, value)
+	var stored []byte
+	var changes []change.Change
+	_, err := pgx.ForEachRow(rows, []any{&at.Transaction, &at.Entry, &stored}, func() error {
+		packed, err := decompress(stored)
+		if err != nil {
+			return err
+		}
+		changes, err = packed.Unpack(changes[:0])
+		for i := range changes {
+			if at.Read = i + 1; limit > 0 && at.Compare(page.Next) > 0 {
+				page.Add(at, changes[i])
 				limit--
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/s2"
 
 	"lowtide/shared/change"
 )
@@ -16,20 +16,20 @@ func (tx *Tx) AppendChanges(ctx context.Context, entries []change.Entry) error {
 	for i := range entries {
 		entry := &entries[i]
 		var packed []byte
-		if len(entry.Lines) > 0 {
-			packed = snappy.Encode(nil, entry.Lines)
+		if entry.Packed != nil {
+			packed = s2.Encode(nil, entry.Packed)
 		}
 		inserts.Queue(`INSERT INTO change_log (changes, size, unpublished, unevicted) VALUES ($1, $2, $3, $4) RETURNING id`,
-			packed, entry.Lines.Count(), packed != nil, entry.Products).QueryRow(func(row pgx.Row) error { return row.Scan(&entry.ID) })
+			packed, entry.Size, packed != nil, entry.Products).QueryRow(func(row pgx.Row) error { return row.Scan(&entry.ID) })
 	}
 	return tx.SendBatch(ctx, &inserts).Close()
 }
 
-func unpack(packed []byte) (change.Lines, error) {
+func decompress(packed []byte) (change.Packed, error) {
 	if packed == nil {
 		return nil, nil
 	}
-	return snappy.Decode(nil, packed)
+	return s2.Decode(nil, packed)
 }
 
 // ClaimUnsent implements change.Outbox. The claim is a lease, so no transaction stays open while
@@ -38,7 +38,7 @@ func (db *DB) ClaimUnsent(ctx context.Context) ([]change.Entry, error) {
 	return collect(ctx, db.pool, func(row pgx.CollectableRow) (entry change.Entry, err error) {
 		var packed []byte
 		if err = row.Scan(&entry.ID, &packed, &entry.Products); err == nil {
-			entry.Lines, err = unpack(packed)
+			entry.Packed, err = decompress(packed)
 		}
 		return entry, err
 	}, `

@@ -28,10 +28,7 @@ func (tx *Tx) settlePolicy(ctx context.Context, retailer string) ([]change.Entry
 	if err != nil {
 		return nil, err
 	}
-	entries, err := change.Entries(nil, products)
-	if err != nil {
-		return nil, err
-	}
+	entries := change.Entries(nil, products)
 	return entries, tx.AppendChanges(ctx, entries)
 }
 

@@ -61,10 +61,7 @@ func (tx *Tx) indexStep(ctx context.Context, pouring bool) (more bool, err error
 	if err != nil {
 		return false, err
 	}
-	backlog, err := search.BacklogOf(page.Changes)
-	if err != nil {
-		return false, err
-	}
+	backlog := search.BacklogOf(page.Changes)
 	described, err := collect(ctx, tx, pgx.RowTo[int64], `
 		WITH taken AS (DELETE FROM search_queue WHERE id = ANY(ARRAY(SELECT id FROM search_queue ORDER BY id LIMIT 10)) RETURNING listings)
 		SELECT l.product_id FROM taken, unnest(listings) AS k(id) JOIN listings l USING (id)`)

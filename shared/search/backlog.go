@@ -18,12 +18,8 @@ type Backlog struct {
 }
 
 // BacklogOf returns what a run of changes outdates.
-func BacklogOf(changes []change.Logged) (b Backlog, err error) {
-	for _, logged := range changes {
-		c, err := change.Decode(logged.JSON)
-		if err != nil {
-			return b, err
-		}
+func BacklogOf(changes []change.Logged) (b Backlog) {
+	for _, c := range changes {
 		b.Listings = append(b.Listings, c.ListingID)
 		switch c.Kind {
 		case change.Listed:
@@ -34,5 +30,5 @@ func BacklogOf(changes []change.Logged) (b Backlog, err error) {
 	}
 	slices.Sort(b.Listings)
 	b.Listings = slices.Compact(b.Listings)
-	return b, nil
+	return b
 }

@@ -16,19 +16,17 @@ const (
 	sendSize = 32 << 10
 )
 
-// event is a change, written once as a Server-Sent Event and decoded only if a filter asks.
+// event is a change, written as a Server-Sent Event once, when the first client wants it.
 type event struct {
-	cursor change.Cursor
-	text   []byte
-	change func() (change.Change, error)
+	*change.Logged
+	text func() []byte
 }
 
 func eventsOf(page change.Page) []*event {
 	events := make([]*event, len(page.Changes))
-	for i, logged := range page.Changes {
-		text := fmt.Appendf(nil, "id: %s\ndata: %s\n\n", logged.Cursor, logged.JSON)
-		value := text[len(text)-2-len(logged.JSON):]
-		events[i] = &event{cursor: logged.Cursor, text: text, change: sync.OnceValues(func() (change.Change, error) { return change.Decode(value) })}
+	for i := range page.Changes {
+		logged := &page.Changes[i]
+		events[i] = &event{logged, sync.OnceValue(func() []byte { return fmt.Appendf(nil, "id: %s\ndata: %s\n\n", logged.Cursor, logged.JSON()) })}
 	}
 	return events
 }
@@ -40,16 +38,12 @@ type Filter struct {
 	Kinds     []change.Kind
 }
 
-func (f *Filter) allows(e *event) bool {
-	if len(f.Products)+len(f.Retailers)+len(f.Kinds) == 0 {
-		return true
-	}
-	c, err := e.change()
+func (f *Filter) allows(c *change.Change) bool {
 	// A product's ID is that of a listing, and goes on leading to wherever that listing moves.
 	if c.Kind == change.Moved && slices.Contains(f.Products, c.ListingID) && !slices.Contains(f.Products, c.ProductID) {
 		f.Products = append(f.Products, c.ProductID)
 	}
-	return err == nil && among(f.Retailers, c.Retailer) && among(f.Kinds, c.Kind) &&
+	return among(f.Retailers, c.Retailer) && among(f.Kinds, c.Kind) &&
 		(among(f.Products, c.ProductID) || among(f.Products, c.PreviousProductID))
 }
 
@@ -91,8 +85,8 @@ func (h *Hub) Follow(ctx context.Context, at change.Cursor, filter Filter, send 
 func (f *Filter) deliver(events []*event, send func([]byte) error) error {
 	var text []byte
 	for i, e := range events {
-		if f.allows(e) {
-			text = append(text, e.text...)
+		if f.allows(&e.Change) {
+			text = append(text, e.text()...)
 		}
 		if len(text) >= sendSize || len(text) > 0 && i == len(events)-1 {
 			if err := send(text); err != nil {

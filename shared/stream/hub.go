@@ -92,7 +92,7 @@ func (h *Hub) poll(ctx context.Context, w *window) {
 func (w *window) with(page change.Page) *window {
 	next := &window{start: w.start, end: page.Next, events: append(w.events, eventsOf(page)...), outdated: make(chan struct{})}
 	if excess := len(next.events) - recentSize; excess > 0 {
-		next.start, next.events = next.events[excess-1].cursor, next.events[excess:]
+		next.start, next.events = next.events[excess-1].Cursor, next.events[excess:]
 	}
 	return next
 }
@@ -122,7 +122,7 @@ func (h *Hub) read(ctx context.Context, after change.Cursor) ([]*event, change.C
 		return nil, after, w.outdated, nil
 	}
 	if after.Compare(w.start) >= 0 {
-		first, seen := slices.BinarySearchFunc(w.events, after, func(e *event, c change.Cursor) int { return e.cursor.Compare(c) })
+		first, seen := slices.BinarySearchFunc(w.events, after, func(e *event, c change.Cursor) int { return e.Cursor.Compare(c) })
 		if seen {
 			first++
 		}

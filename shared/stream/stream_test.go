@@ -18,7 +18,7 @@ import (
 // log has a change in each of its transactions, numbered from 1.
 type log struct {
 	length, reads atomic.Uint64
-	record        func(number uint64) string
+	record        func(number uint64) change.Change
 }
 
 func (l *log) LogEnd(context.Context) (change.Cursor, error) {
@@ -29,7 +29,7 @@ func (l *log) Changes(_ context.Context, after change.Cursor, limit int) (change
 	l.reads.Add(1)
 	page := change.Page{Next: after}
 	for n := max(1, after.Transaction+uint64(after.Read)); n <= l.length.Load() && !page.Full; n++ {
-		page.Add(change.Cursor{Transaction: n, Read: 1}, []byte(l.record(n)))
+		page.Add(change.Cursor{Transaction: n, Read: 1}, l.record(n))
 		page.Full = len(page.Changes) == limit
 	}
 	return page, nil
@@ -56,7 +56,7 @@ func follow(t *testing.T, hub *stream.Hub, filter stream.Filter, awake <-chan ti
 func TestAStalledClientDelaysNobodyAndMissesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const changes = 50_000
-		l := &log{record: func(n uint64) string { return fmt.Sprint(n) }}
+		l := &log{record: func(n uint64) change.Change { return change.Change{SKU: fmt.Sprint(n)} }}
 		hub := stream.NewHub(l)
 		quick, stalled := follow(t, hub, stream.Filter{}, nil), follow(t, hub, stream.Filter{}, time.After(10*time.Second))
 		time.Sleep(time.Second)
@@ -85,8 +85,8 @@ func TestManyQuietClientsShareOneReaderAndGetHeartbeats(t *testing.T) {
 
 func TestAProductFilterFollowsAMerge(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		records := []string{`"listing_id":"8","product_id":"8"`, `"listing_id":"7","product_id":"8","previous_product_id":"7","kind":"moved"`, `"listing_id":"8","product_id":"8"`}
-		l := &log{record: func(n uint64) string { return `{"observed_at":"2027-01-01T00:00:00Z",` + records[n-1] + `}` }}
+		records := []change.Change{{ListingID: 8, ProductID: 8}, {ListingID: 7, ProductID: 8, PreviousProductID: 7, Kind: change.Moved}, {ListingID: 8, ProductID: 8}}
+		l := &log{record: func(n uint64) change.Change { return records[n-1] }}
 		l.length.Store(3)
 		received := follow(t, stream.NewHub(l), stream.Filter{Products: []int64{7}}, nil)
 		time.Sleep(time.Second)

@@ -1,7 +1,6 @@
 package alerts_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -27,14 +26,12 @@ func (s *scene) replay(product int64) {
 		ListingID: product, ProductID: product, Retailer: s.shop.ID, Version: 2, ObservedAt: time.Now(),
 		Terms: offer.Terms{Currency: "USD", Price: money.Some(175_00), Availability: offer.InStock, Condition: offer.New},
 	}
-	value, err := json.Marshal(drop.Record())
-	require.NoError(s, err)
 	writer := &kafkago.Writer{
 		Addr: kafkago.TCP(s.lowtide.Env["LOWTIDE_KAFKA_BROKERS"]), Transport: &kafkago.Transport{}, Topic: kafka.PriceChanges,
 		RequiredAcks: kafkago.RequireAll, BatchTimeout: time.Millisecond,
 	}
 	defer writer.Close()
-	require.NoError(s, writer.WriteMessages(s.Context(), kafkago.Message{Value: value}))
+	require.NoError(s, writer.WriteMessages(s.Context(), kafkago.Message{Value: change.Pack([]change.Change{drop})}))
 }
 
 func TestADropGivesOneMailThatSaysWhatWhereAndHowMuch(t *testing.T) {

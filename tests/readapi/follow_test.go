@@ -164,9 +164,7 @@ func writeSlowly(ctx context.Context, clients *stores.Stores, retailer string, s
 		}
 		third.Move(first.ProductID, time.Now())
 		edits := []*listing.Edit{first, second, third}
-		if entries, err = listing.Entries(edits); err != nil {
-			return err
-		}
+		entries = listing.Entries(edits)
 		if err := tx.SaveListings(ctx, edits); err != nil {
 			return err
 		}

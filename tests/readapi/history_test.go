@@ -68,8 +68,7 @@ func TestWithdrawalsAndAmendmentsInAnyOrder(t *testing.T) {
 		}
 		shop.HasHistory(page, "10.00", "30.00", "12.00")
 
-		entries, err := change.Entries([]change.Change{steps[3], steps[2]}, nil)
-		require.NoError(t, err)
+		entries := change.Entries([]change.Change{steps[3], steps[2]}, nil)
 		require.NoError(t, clients.Postgres.InBatch(t.Context(), func(tx pipeline.Tx) error { return tx.AppendChanges(t.Context(), entries) }))
 	}
 	rig.Eventually(t, func(t *assert.CollectT) {

@@ -46,9 +46,9 @@ func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // insert goes through a file, the only way to hand chDB binary data.
 func (f *front) insert(parameters url.Values, body io.Reader) error {
-	statement, native := strings.CutSuffix(parameters.Get("query"), " FORMAT Native")
-	if !native {
-		return errors.New("send the statement as the body, unless it is an INSERT … FORMAT Native")
+	statement, format, isInsert := strings.Cut(parameters.Get("query"), " FORMAT ")
+	if !isInsert {
+		return errors.New("send the statement as the body, unless it is an INSERT … FORMAT")
 	}
 	file, err := os.CreateTemp(f.spool, "insert-")
 	if err != nil {
@@ -59,7 +59,7 @@ func (f *front) insert(parameters url.Values, body io.Reader) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	_, err = f.run(fmt.Sprintf("%s FROM INFILE %s SETTINGS %s FORMAT Native", statement, quoted(file.Name()), settings(parameters)), "Native")
+	_, err = f.run(fmt.Sprintf("%s FROM INFILE %s SETTINGS %s FORMAT %s", statement, quoted(file.Name()), settings(parameters), format), "Native")
 	return err
 }
 

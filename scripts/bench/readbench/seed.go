@@ -46,10 +46,7 @@ func (b *bench) seed(ctx context.Context) error {
 
 // save commits edits with their entries in the change log. No cache holds them yet.
 func (b *bench) save(ctx context.Context, edits []*listing.Edit) error {
-	entries, err := listing.Entries(edits)
-	if err != nil {
-		return err
-	}
+	entries := listing.Entries(edits)
 	entries[0].Products = nil
 	return b.Postgres.InBatch(ctx, func(tx pipeline.Tx) error {
 		return errors.Join(tx.SaveListings(ctx, edits), tx.AppendChanges(ctx, entries))

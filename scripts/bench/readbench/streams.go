@@ -56,9 +56,6 @@ func listen(events io.ReadCloser, received chan<- struct{}) {
 
 func (b *bench) logChange(ctx context.Context) error {
 	l := b.anyProduct().listings[0]
-	entries, err := change.Entries([]change.Change{{ListingID: l.ID, ProductID: l.ProductID, SKU: "streamed", Terms: l.Terms, ObservedAt: time.Now()}}, nil)
-	if err != nil {
-		return err
-	}
+	entries := change.Entries([]change.Change{{ListingID: l.ID, ProductID: l.ProductID, SKU: "streamed", Terms: l.Terms, ObservedAt: time.Now()}}, nil)
 	return b.Postgres.InBatch(ctx, func(tx pipeline.Tx) error { return tx.AppendChanges(ctx, entries) })
 }
