@@ -55,10 +55,13 @@ require (
 
 require (
 	github.com/chromedp/cdproto v0.162.7 // indirect
+	github.com/aws/aws-sdk-go-v2/feature/rds/auth v1.7.21 // indirect
+	github.com/aws/aws-sdk-go-v2/service/lambda v1.122.2 // indirect
 	github.com/emersion/go-sasl v0.0.0-20241020182733-b788ff22d5a6 // indirect
 	github.com/golang-jwt/jwt/v5 v5.3.1 // indirect
 	github.com/kr/text v0.2.0 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
+	github.com/segmentio/kafka-go/sasl/aws_msk_iam_v2 v0.1.0 // indirect
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
 	github.com/vearutop/statigz v1.4.0 // indirect

@@ -45,7 +45,14 @@ func request(ctx context.Context, event *events.APIGatewayProxyRequest) *http.Re
 	for name, values := range event.MultiValueHeaders {
 		r.Header[http.CanonicalHeaderKey(name)] = values
 	}
-	// API Gateway would pass compressed bytes on as base64 text.
-	r.Header.Del("Accept-Encoding")
+	r.Header.Set("X-Forwarded-Prefix", stagePrefix(event))
 	return r.WithContext(ctx)
+}
+
+// stagePrefix is what the client's path has in front of the route's: the stage, or a domain's base path.
+func stagePrefix(event *events.APIGatewayProxyRequest) string {
+	// Counting segments holds whether or not the two paths are escaped alike.
+	whole := strings.Split(strings.TrimRight(event.RequestContext.Path, "/"), "/")
+	own := strings.Count(strings.TrimRight(event.Path, "/"), "/")
+	return strings.Join(whole[:max(len(whole)-own, 0)], "/")
 }

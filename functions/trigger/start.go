@@ -17,7 +17,7 @@ type Function func(*stores.Stores) lambda.Handler
 
 // Start runs a function in Lambda.
 func Start(function Function) {
-	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stdout, nil)))
+	slog.SetDefault(slog.New(withRequestID{slog.NewJSONHandler(os.Stdout, nil)}))
 	settings, err := config.Load()
 	var clients *stores.Stores
 	if err == nil {

@@ -21,7 +21,10 @@ func HTTPStream(routes http.Handler) lambda.Handler {
 		go func() {
 			defer cancel()
 			defer pipe.Close()
-			routes.ServeHTTP(w, request(ctx, &event))
+			r := request(ctx, &event)
+			// A compressor would hold events back.
+			r.Header.Del("Accept-Encoding")
+			routes.ServeHTTP(w, r)
 			w.WriteHeader(http.StatusOK)
 		}()
 		response := <-w.head

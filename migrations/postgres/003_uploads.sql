@@ -8,7 +8,7 @@ CREATE TABLE feeds (
     revision     bigint NOT NULL DEFAULT 0,
     partial      boolean NOT NULL DEFAULT false,
     mapping      json,
-    -- The address and its credentials.
+    -- The address's site, and the interval. The rest is in the vault.
     source       json,
     copy         json NOT NULL DEFAULT '{}',
     fetch_at     timestamptz NOT NULL DEFAULT now(),

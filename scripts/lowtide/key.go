@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"lowtide/shared/api"
 	"lowtide/shared/apikey"
+	"lowtide/shared/awsauth"
 	"lowtide/shared/client"
 )
 
@@ -17,6 +19,7 @@ type keyCommand struct {
 	Add    keyAdd    `cmd:"" help:"Make a key for a retailer, or for an app that reads."`
 	List   keyList   `cmd:"" help:"List the keys."`
 	Revoke keyRevoke `cmd:"" help:"End a key, or all of a retailer's."`
+	S3     keyS3     `cmd:"" name:"s3" help:"Print a retailer's S3 credentials for the next hour, as a credential_process."`
 }
 
 type keyAdd struct {
@@ -63,6 +66,18 @@ func (c *keyRevoke) Run(ctx context.Context, server client.Client) error {
 		return err
 	}
 	return c.show(keys, func() { printKeys(keys.Data) })
+}
+
+type keyS3 struct {
+	Retailer string `required:"" placeholder:"ID" help:"The retailer whose feeds they may write, and whose reports they may read."`
+}
+
+func (c *keyS3) Run(ctx context.Context, server client.Client) error {
+	lent, err := client.Call[awsauth.S3Credentials](ctx, server, "POST /retailers/"+url.PathEscape(c.Retailer)+"/s3-credentials", nil)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(lent)
 }
 
 func printKeys(keys []apikey.Key) {

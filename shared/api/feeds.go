@@ -45,15 +45,16 @@ func (s *server) saveFeed(ctx context.Context, in *feedSettingsInput) (*reply[up
 	if _, err := s.Postgres.Retailer(ctx, in.Retailer); err != nil {
 		return nil, err
 	}
-	if err := s.Postgres.SaveFeed(ctx, in.Retailer, in.Name, in.Body); err != nil {
+	if err := s.Uploads().SaveFeed(ctx, in.Retailer, in.Name, in.Body); err != nil {
 		return nil, err
 	}
 	return ok(s.Postgres.Feed(ctx, in.Retailer, in.Name))
 }
 
 func (s *server) removeFeed(ctx context.Context, in *feedInput) (*struct{}, error) {
-	if _, err := s.Postgres.Feed(ctx, in.Retailer, in.Name); err != nil {
+	feed, err := s.Postgres.Feed(ctx, in.Retailer, in.Name)
+	if err != nil {
 		return nil, err
 	}
-	return nil, s.Postgres.RemoveFeed(ctx, in.Retailer, in.Name)
+	return nil, s.Uploads().RemoveFeed(ctx, feed)
 }

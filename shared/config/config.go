@@ -22,7 +22,7 @@ const Off = "off"
 type Settings struct {
 	PostgresURL   string   `env:"POSTGRES_URL" doc:"PostgreSQL's address, with pgx's options such as pool_max_conns"`
 	RedisURL      string   `env:"REDIS_URL" doc:"Redis's address, as redis:// or rediss://"`
-	RedisCluster  bool     `env:"REDIS_CLUSTER" doc:"true if Redis runs in cluster mode, as ElastiCache Serverless does"`
+	RedisCluster  bool     `env:"REDIS_CLUSTER" doc:"true if Redis runs in cluster mode"`
 	KafkaBrokers  []string `env:"KAFKA_BROKERS" doc:"Kafka's brokers, as host:port with commas between"`
 	ClickHouseURL string   `env:"CLICKHOUSE_URL" doc:"ClickHouse's address, as http://, https:// or clickhouse://"`
 	Bucket        string   `env:"BUCKET" envDefault:"lowtide" doc:"The S3 bucket for feeds and reports"`
@@ -43,6 +43,7 @@ type Settings struct {
 	Sources
 	Crawl
 	Alerts
+	AWS
 }
 
 // Load reads the settings from the environment.
@@ -64,6 +65,9 @@ func Load() (Settings, error) {
 	}
 	if s.RatesURL != Off && !hasScheme(s.RatesURL, "http", "https") {
 		return s, fmt.Errorf("%sRATES_URL: %q is neither an http or https address nor %s", Prefix, s.RatesURL, Off)
+	}
+	if s.PostgresCAURL != "" && !hasScheme(s.PostgresCAURL, "https") {
+		return s, fmt.Errorf("%sPOSTGRES_CA_URL: %q is not an https address", Prefix, s.PostgresCAURL)
 	}
 	return s, nil
 }

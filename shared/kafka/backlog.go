@@ -17,6 +17,15 @@ type backlog struct{ next, end int64 }
 
 func (b *backlog) size() int64 { return max(b.end-b.next, 0) }
 
+// WaitingDeadLetters implements status.Topics.
+func (c *Cluster) WaitingDeadLetters(ctx context.Context) (int64, error) {
+	queue, err := c.backlog(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return queue.size(), nil
+}
+
 func (c *Cluster) backlog(ctx context.Context) (*backlog, error) {
 	bounds, err := c.client.ListOffsets(ctx, &kafkago.ListOffsetsRequest{
 		Topics: map[string][]kafkago.OffsetRequest{DeadLetters: {kafkago.FirstOffsetOf(0), kafkago.LastOffsetOf(0)}},

@@ -1,4 +1,4 @@
-// Package kafka writes to Lowtide's topics. Lambda does the consuming.
+// Package kafka writes to Lowtide's topics and watches their consumer groups. Lambda does the consuming.
 package kafka
 
 import (
@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
 
 	"lowtide/shared/change"
 	"lowtide/shared/observation"
@@ -30,14 +33,19 @@ type Cluster struct {
 	transport            *kafkago.Transport
 	client               *kafkago.Client
 	raw, changes, failed *kafkago.Writer
+
+	adminOptions []kgo.Opt
+	adminMutex   sync.Mutex
+	adminClient  *kadm.Client
 }
 
 // Open takes the brokers' host:port addresses.
 func Open(brokers []string) *Cluster {
 	address, transport := kafkago.TCP(brokers...), &kafkago.Transport{ClientID: "lowtide"}
+	producing := bounded{RoundTripper: transport, slots: make(chan struct{}, maxInFlight)}
 	writer := func(topic string, batchBytes int64) *kafkago.Writer {
 		return &kafkago.Writer{
-			Addr: address, Transport: transport, Topic: topic,
+			Addr: address, Transport: producing, Topic: topic,
 			RequiredAcks: kafkago.RequireAll,
 			// The Java client's choice of partition, so that any producer keeps a retailer's events together.
 			Balancer:    kafkago.Murmur2Balancer{},
@@ -53,6 +61,8 @@ func Open(brokers []string) *Cluster {
 		raw:       writer(RawPriceEvents, MaxRecordBytes),
 		changes:   writer(PriceChanges, MaxRecordBytes),
 		failed:    writer(DeadLetters, 2*MaxRecordBytes),
+
+		adminOptions: []kgo.Opt{kgo.SeedBrokers(brokers...), kgo.ClientID("lowtide")},
 	}
 }
 
@@ -62,6 +72,15 @@ func (c *Cluster) Close() {
 		_ = writer.Close()
 	}
 	c.transport.CloseIdleConnections()
+	if c.adminClient != nil {
+		c.adminClient.Close()
+	}
+}
+
+// Ping fails unless a broker answers.
+func (c *Cluster) Ping(ctx context.Context) error {
+	_, err := c.positionAt(ctx, DeadLetters, topicEnd)
+	return err
 }
 
 // PublishObservations returns once all replicas have them.

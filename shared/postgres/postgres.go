@@ -2,9 +2,12 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -15,12 +18,15 @@ import (
 	"github.com/pressly/goose/v3/lock"
 
 	"lowtide/migrations"
+	"lowtide/shared/login"
 	"lowtide/shared/problem"
 )
 
 // DB is a pool of connections, opened as they are needed.
 type DB struct {
-	pool *pgxpool.Pool
+	// Login is set before the first use, if the address does not say it all.
+	Login login.Steps
+	pool  *pgxpool.Pool
 }
 
 // Open takes a connection URL, with pgx's options.
@@ -32,8 +38,19 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	return &DB{pool: pool}, err
+	// The pool pings a connection that has been idle. One that was dropped while the function was
+	// frozen may never answer.
+	config.PingTimeout = cmp.Or(config.PingTimeout, 2*time.Second)
+	db := &DB{}
+	config.BeforeConnect = db.logIn
+	db.pool, err = pgxpool.NewWithConfig(ctx, config)
+	return db, err
+}
+
+func (db *DB) logIn(ctx context.Context, config *pgx.ConnConfig) error {
+	as, err := db.Login.For(ctx, net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))), config.User, config.Password)
+	config.User, config.Password, config.TLSConfig = as.User, as.Password, as.Trusting(config.TLSConfig)
+	return err
 }
 
 // Close ends the connections.

@@ -42,15 +42,8 @@ func (db *DB) Feed(ctx context.Context, retailer, name string) (upload.Feed, err
 	return upload.Feed{}, problem.NotFound.Errorf("retailer %q has no feed %.80q; add it with `lowtide feed set`", retailer, name)
 }
 
-// SaveFeed adds or changes a feed. Files that the change bears on are then fetched afresh.
+// SaveFeed implements upload.Store. Files that the change bears on are then fetched afresh.
 func (db *DB) SaveFeed(ctx context.Context, retailer, name string, settings upload.Settings) error {
-	feeds, err := db.Feeds(ctx, retailer)
-	if err != nil {
-		return err
-	}
-	if len(feeds) >= upload.MaxFeeds && !slices.ContainsFunc(feeds, func(f upload.Feed) bool { return f.Name == name }) {
-		return problem.Conflict.Errorf("a retailer can have %d feeds; remove one first", upload.MaxFeeds)
-	}
 	var batch pgx.Batch
 	batch.Queue(`INSERT INTO feeds (retailer_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING`, retailer, name)
 	set := func(assignment string, value any) {
@@ -74,7 +67,7 @@ func (db *DB) SaveFeed(ctx context.Context, retailer, name string, settings uplo
 	return db.pool.SendBatch(ctx, &batch).Close()
 }
 
-// RemoveFeed forgets a feed's settings, and what it supplied. Its listings stay, and go stale.
+// RemoveFeed implements upload.Store.
 func (db *DB) RemoveFeed(ctx context.Context, retailer, name string) error {
 	return db.oneAtATime(ctx, "ledger "+retailer, func(tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `

@@ -12,6 +12,8 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"lowtide/shared/login"
 )
 
 // patience is short because PostgreSQL can answer instead.
@@ -19,6 +21,8 @@ const patience = 250 * time.Millisecond
 
 // Cache is a pool of connections, opened as they are needed.
 type Cache struct {
+	// Login is set before the first use, if the address does not say it all.
+	Login  login.Steps
 	client goredis.UniversalClient
 }
 
@@ -31,13 +35,25 @@ func Open(url string, cluster bool) (*Cache, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Redis address: %w", err)
 	}
-	return &Cache{client: goredis.NewUniversalClient(&goredis.UniversalOptions{
-		Addrs: []string{parsed.Addr}, Username: parsed.Username, Password: parsed.Password, DB: parsed.DB,
+	if parsed.TLSConfig != nil {
+		// Each node of a cluster is checked against its own name, not the first one's.
+		parsed.TLSConfig.ServerName = ""
+	}
+	c := &Cache{}
+	c.client = goredis.NewUniversalClient(&goredis.UniversalOptions{
+		Addrs: []string{parsed.Addr}, DB: parsed.DB,
+		CredentialsProviderContext: func(ctx context.Context) (string, string, error) {
+			as, err := c.Login.For(ctx, parsed.Addr, parsed.Username, parsed.Password)
+			return as.User, as.Password, err
+		},
+		// ElastiCache ends an IAM session after 12 hours, and a VPC forgets a connection that is idle for 350 seconds.
+		ConnMaxLifetime: time.Hour, ConnMaxIdleTime: 5 * time.Minute,
 		TLSConfig: parsed.TLSConfig, IsClusterMode: cluster, DisableIdentity: true,
 		DialTimeout: 2 * patience, ReadTimeout: patience, WriteTimeout: patience, PoolTimeout: patience,
 		MaxRetries: -1, DialerRetries: 1, ContextTimeoutEnabled: true,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
-	})}, nil
+	})
+	return c, nil
 }
 
 // Close ends the connections.

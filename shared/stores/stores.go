@@ -2,13 +2,14 @@
 package stores
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awsconfig "github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
+	"lowtide/shared/awsauth"
 	"lowtide/shared/bucket"
 	"lowtide/shared/change"
 	"lowtide/shared/clickhouse"
@@ -16,6 +17,7 @@ import (
 	"lowtide/shared/kafka"
 	"lowtide/shared/postgres"
 	"lowtide/shared/redis"
+	"lowtide/shared/vault"
 )
 
 // Stores is one function's own clients. None connects before it is used.
@@ -26,29 +28,35 @@ type Stores struct {
 	Kafka      *kafka.Cluster
 	ClickHouse *clickhouse.DB
 	Bucket     *bucket.Bucket
+	// Secrets holds the credentials of sources and feeds.
+	Secrets vault.Vault
+	// Account is for clients of other AWS services.
+	Account aws.Config
+
+	own awsauth.Secrets
 }
 
-// Open makes the clients.
+// unset stands in for the address of a store that a function does not use. Nothing can listen there.
+const unset = "127.0.0.1:0"
+
+// Open makes the clients, and reads the secrets that the settings point to.
 func Open(ctx context.Context, settings config.Settings) (*Stores, error) {
 	db, postgresErr := postgres.Open(ctx, settings.PostgresURL)
-	cache, redisErr := redis.Open(settings.RedisURL, settings.RedisCluster)
-	history, clickhouseErr := clickhouse.Open(settings.ClickHouseURL)
-	account, awsErr := s3Account(ctx, settings)
-	if err := errors.Join(postgresErr, redisErr, clickhouseErr, awsErr); err != nil {
+	cache, redisErr := redis.Open(cmp.Or(settings.RedisURL, "redis://"+unset), settings.RedisCluster)
+	history, clickhouseErr := clickhouse.Open(cmp.Or(settings.ClickHouseURL, "http://"+unset))
+	if err := errors.Join(postgresErr, redisErr, clickhouseErr); err != nil {
 		return nil, err
 	}
-	return &Stores{
+	account := defaultAccount(ctx)
+	secrets := secretsmanager.NewFromConfig(account)
+	s := &Stores{
 		Settings: settings, Postgres: db, Redis: cache, ClickHouse: history,
-		Kafka:  kafka.Open(settings.KafkaBrokers),
-		Bucket: bucket.Open(account, settings.S3Endpoint, settings.Bucket),
-	}, nil
-}
-
-func s3Account(ctx context.Context, settings config.Settings) (aws.Config, error) {
-	if settings.S3AccessKey == "" {
-		return awsconfig.LoadDefaultConfig(ctx, awsconfig.WithDefaultRegion("us-east-1"))
+		Kafka:   kafka.Open(settings.KafkaBrokers),
+		Bucket:  bucket.Open(s3Account(account, settings), settings.S3Endpoint, settings.Bucket),
+		Secrets: openVault(secrets, settings), Account: account, own: awsauth.Secrets{Client: secrets},
 	}
-	return aws.Config{Region: "us-east-1", Credentials: credentials.NewStaticCredentialsProvider(settings.S3AccessKey, settings.S3SecretKey, "")}, nil
+	s.arrangeLogins()
+	return s, s.readSecrets(ctx)
 }
 
 // Close ends all connections.

@@ -7,5 +7,7 @@ import (
 
 // Uploads reads feed files and reports on them.
 func (s *Stores) Uploads() *upload.Service {
-	return &upload.Service{Store: s.Postgres, Files: s.Bucket, Topic: s.Kafka, Relay: s.Relay(), Web: egress.Client(s.Settings.AllowNetworks)}
+	return &upload.Service{
+		Store: s.Postgres, Files: s.Bucket, Topic: s.Kafka, Relay: s.Relay(), Web: egress.Client(s.Settings.AllowNetworks), Secrets: s.Secrets,
+	}
 }

@@ -52,6 +52,11 @@ func (s *Service) fetch(ctx context.Context, id int64) error {
 	} else if err != nil {
 		return err
 	}
+	if found, err := s.reveal(ctx, &fetch); err != nil {
+		return err
+	} else if !found {
+		return s.Store.SaveFetch(ctx, fetch, "the secret with the feed's address is gone; set the address again", fetchRetry)
+	}
 	file, err := ScratchFile()
 	if err != nil {
 		return err

@@ -22,6 +22,8 @@ type Service struct {
 	Relay change.Relay
 	// Web fetches the addresses that retailers supply.
 	Web *http.Client
+	// Secrets keeps those addresses and their credentials.
+	Secrets Secrets
 }
 
 // Files is the bucket.
@@ -39,6 +41,7 @@ type Store interface {
 	readingStore
 	closingStore
 	keepingStore
+	settingsStore
 	Upload(ctx context.Context, id int64) (Upload, error)
 }
 

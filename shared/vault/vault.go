@@ -1,8 +1,9 @@
-// Package vault keeps sources' credentials out of the database: in Secrets Manager, or in a folder.
+// Package vault keeps the credentials of sources and feeds out of the database: in Secrets Manager, or in a folder.
 package vault
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 type Vault interface {
 	Get(ctx context.Context, name string) (map[string]string, error)
 	Put(ctx context.Context, name string, secret map[string]string) error
+	Delete(ctx context.Context, name string) error
 }
 
 // Folder keeps each secret in a file that only its owner can read.
@@ -37,10 +39,16 @@ func (f Folder) Get(_ context.Context, name string) (map[string]string, error) {
 func (f Folder) Put(_ context.Context, name string, secret map[string]string) error {
 	path := filepath.Join(string(f), name+".json")
 	text, err := json.Marshal(secret)
-	if err = errors.Join(err, os.MkdirAll(string(f), 0o700), os.WriteFile(path+".new", text, 0o600)); err != nil {
+	draft := path + "." + rand.Text()
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, text, 0o600)); err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	return os.Rename(draft, path)
+}
+
+// Delete implements Vault.
+func (f Folder) Delete(_ context.Context, name string) error {
+	return os.RemoveAll(filepath.Join(string(f), name+".json"))
 }
 
 // SecretsManager keeps each secret as JSON under a prefix, where it can also be rotated.
@@ -70,6 +78,15 @@ func (m SecretsManager) Put(ctx context.Context, name string, secret map[string]
 	id, value := new(m.Prefix+name), new(string(text))
 	if _, err = m.Client.PutSecretValue(ctx, &secretsmanager.PutSecretValueInput{SecretId: id, SecretString: value}); isMissing(err) {
 		_, err = m.Client.CreateSecret(ctx, &secretsmanager.CreateSecretInput{Name: id, SecretString: value})
+	}
+	return err
+}
+
+// Delete implements Vault. It waives the recovery period, during which the name could not be used again.
+func (m SecretsManager) Delete(ctx context.Context, name string) error {
+	_, err := m.Client.DeleteSecret(ctx, &secretsmanager.DeleteSecretInput{SecretId: new(m.Prefix + name), ForceDeleteWithoutRecovery: new(true)})
+	if isMissing(err) {
+		return nil
 	}
 	return err
 }

@@ -26,7 +26,9 @@ func fakeSecretsManager(t *testing.T) vault.Vault {
 			_, _ = w.Write([]byte(`{"__type": "ResourceNotFoundException"}`))
 			return
 		}
-		if action != "secretsmanager.GetSecretValue" {
+		if action == "secretsmanager.DeleteSecret" {
+			delete(secrets, name)
+		} else if action != "secretsmanager.GetSecretValue" {
 			secrets[name] = in.SecretString
 		}
 		_ = json.NewEncoder(w).Encode(map[string]string{"SecretString": secrets[name]})
@@ -37,7 +39,7 @@ func fakeSecretsManager(t *testing.T) vault.Vault {
 	})}
 }
 
-func TestASecretIsCreatedReplacedAndRead(t *testing.T) {
+func TestASecretIsCreatedReplacedAndDeleted(t *testing.T) {
 	for _, store := range []vault.Vault{vault.Folder(t.TempDir()), fakeSecretsManager(t)} {
 		missing, err := store.Get(t.Context(), "acme")
 		require.NoError(t, err)
@@ -48,5 +50,11 @@ func TestASecretIsCreatedReplacedAndRead(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, token, kept["token"])
 		}
+		for range 2 {
+			require.NoError(t, store.Delete(t.Context(), "acme"))
+		}
+		missing, err = store.Get(t.Context(), "acme")
+		require.NoError(t, err)
+		assert.Empty(t, missing)
 	}
 }

@@ -1,0 +1,35 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"lowtide/shared/status"
+	"lowtide/shared/upload"
+)
+
+// ChangesSince implements status.Database.
+func (db *DB) ChangesSince(ctx context.Context, since time.Time) (count int64, err error) {
+	err = db.pool.QueryRow(ctx, `SELECT coalesce(sum(size), 0) FROM change_log WHERE logged_at >= $1`, since).Scan(&count)
+	return count, err
+}
+
+// FailingSources implements status.Database with the APIs and fetched feeds whose last attempt failed.
+func (db *DB) FailingSources(ctx context.Context) ([]status.Trouble, error) {
+	return collect(ctx, db.pool, pgx.RowToStructByPos[status.Trouble], `
+		SELECT 'api', retailer_id, id, last_error FROM sources WHERE failures > 0 AND NOT paused
+		UNION ALL
+		SELECT 'feed', retailer_id, name, fetch_result FROM feeds WHERE source IS NOT NULL AND fetch_result NOT IN ('', $1, $2)
+		ORDER BY 2, 1, 3`, upload.FetchUploaded, upload.FetchUnchanged)
+}
+
+// WaitingReviews implements status.Database.
+func (db *DB) WaitingReviews(ctx context.Context) (waiting status.Reviews, err error) {
+	err = db.pool.QueryRow(ctx, `
+		SELECT (SELECT count(*) FROM price_reviews WHERE state = 'open'),
+			(SELECT count(*) FROM match_reviews WHERE decision_id IS NULL),
+			(SELECT count(*) FROM uploads WHERE state = 'waiting')`).Scan(&waiting.Prices, &waiting.Matches, &waiting.Uploads)
+	return waiting, err
+}
