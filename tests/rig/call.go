@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -55,6 +56,16 @@ func (l *Lowtide) Database(t *testing.T) *pgx.Conn {
 	conn, err := pgx.Connect(t.Context(), l.Env["LOWTIDE_POSTGRES_URL"])
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	return conn
+}
+
+// History connects to this Lowtide's ClickHouse until the test ends.
+func (l *Lowtide) History(t *testing.T) clickhouse.Conn {
+	options, err := clickhouse.ParseDSN(l.Env["LOWTIDE_CLICKHOUSE_URL"])
+	require.NoError(t, err)
+	conn, err := clickhouse.Open(options)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
 	return conn
 }
 
