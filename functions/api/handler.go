@@ -11,5 +11,5 @@ import (
 
 // New returns the function's handler.
 func New(s *stores.Stores) lambda.Handler {
-	return trigger.HTTP(api.New(s))
+	return trigger.HTTP(trigger.Rekeyed(s, api.New))
 }

@@ -11,6 +11,6 @@ import (
 
 // New returns the function's handler.
 func New(s *stores.Stores) lambda.Handler {
-	p := &pipeline.Pipeline{Store: s.Postgres, Relay: s.Relay(), DeadLetters: s.Kafka, Uploads: s.Uploads()}
+	p := &pipeline.Pipeline{Store: s.Postgres, Relay: s.Relay(), DeadLetters: s.DeadLetters(), Uploads: s.Uploads()}
 	return trigger.Kafka(p.Process)
 }

@@ -18,10 +18,11 @@ import (
 
 // cloud is the template's functions, running. As on AWS, each has connections of its own.
 type cloud struct {
-	services *services.Services
-	gateway  *http.ServeMux
-	clients  []*stores.Stores
-	running  sync.WaitGroup
+	services  *services.Services
+	gateway   *http.ServeMux
+	clients   []*stores.Stores
+	running   sync.WaitGroup
+	consumers consumers
 }
 
 // deploy starts every trigger in the template. They run until the context ends.
@@ -66,13 +67,13 @@ func (c *cloud) attach(ctx context.Context, function sam.Function, trigger sam.T
 		c.gateway.Handle(trigger.Route(), routes[function.Name](clients))
 		return nil
 	}
-	if handlers[function.Name] == nil {
+	if c.code(function.Name) == nil {
 		return errors.New("infra/local/functions.go does not list its code")
 	}
-	f := triggers.Function{Name: function.Name, Timeout: function.Timeout, Handler: handlers[function.Name](clients)}
+	f := triggers.Function{Name: function.Name, Timeout: function.Timeout, Handler: c.code(function.Name)(clients)}
 	switch trigger.Type {
 	case sam.Kafka:
-		c.running.Go(func() {
+		c.consumers.add(ctx, &c.running, properties.Group, func(ctx context.Context) {
 			triggers.Kafka(ctx, f, triggers.Mapping{
 				Brokers: clients.Settings.KafkaBrokers, Topic: properties.Topics[0], Group: properties.Group,
 				BatchSize: properties.BatchSize, Window: time.Duration(properties.WindowSeconds) * time.Second,

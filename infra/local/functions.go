@@ -3,6 +3,8 @@ package local
 import (
 	"net/http"
 
+	"github.com/aws/aws-lambda-go/lambda"
+
 	alertchecker "lowtide/functions/alert-checker"
 	anomalydetector "lowtide/functions/anomaly-detector"
 	connectorfetch "lowtide/functions/connector-fetch"
@@ -35,9 +37,16 @@ var handlers = map[string]trigger.Function{
 	"relay":            relay.New,
 	"housekeeper":      housekeeper.New,
 	"search-indexer":   searchindexer.New,
-	"monitor":          monitor.New,
 	"link-checker":     linkchecker.New,
 	"crawler":          crawler.New,
+}
+
+// code is a function's entry in handlers. The monitor alone is told of this machine's own mappings.
+func (c *cloud) code(name string) trigger.Function {
+	if name == "monitor" {
+		return func(s *stores.Stores) lambda.Handler { return monitor.Over(s, &c.consumers) }
+	}
+	return handlers[name]
 }
 
 // routes has the code of each HTTP function, less its adapter for API Gateway.

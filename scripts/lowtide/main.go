@@ -24,6 +24,7 @@ type commands struct {
 	alertCommands
 	Review reviewCommand `cmd:"" help:"Decide doubtful prices and matches."`
 	matchCommands
+	operationCommands
 	DLQ dlqCommand `cmd:"" name:"dlq" help:"List, replay and discard dead letters."`
 }
 

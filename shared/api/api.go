@@ -58,6 +58,7 @@ func New(clients *stores.Stores) http.Handler {
 	s.priceRoutes()
 	s.matchRoutes()
 	s.deadLetterRoutes()
+	s.operationRoutes()
 	s.docsRoutes()
 	correctSchemas(config.Components.Schemas)
 	return s

@@ -19,7 +19,7 @@ func (tx *Tx) NewListingIDs(ctx context.Context, count int) ([]int64, error) {
 	if count == 0 {
 		return nil, nil
 	}
-	return collect(ctx, tx, pgx.RowTo[int64], `SELECT nextval('listings_id_seq') FROM generate_series(1, $1)`, count)
+	return collect(ctx, tx, pgx.RowTo[int64], `SELECT next_ids('listings_id_seq', $1)`, count)
 }
 
 // SaveListings implements pipeline.Tx.

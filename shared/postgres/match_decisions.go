@@ -24,7 +24,7 @@ func (db *DB) DecideMatch(ctx context.Context, order grouping.Order) (decision g
 
 func (tx *Tx) decideMatch(ctx context.Context, order grouping.Order) (edits []*listing.Edit, decision grouping.Decision, err error) {
 	var id int64
-	if err := tx.QueryRow(ctx, `SELECT nextval('match_decisions_id_seq')`).Scan(&id); err != nil {
+	if err := tx.QueryRow(ctx, `SELECT next_ids('match_decisions_id_seq', 1)`).Scan(&id); err != nil {
 		return nil, decision, err
 	}
 	edits, record, err := grouping.Decide(ctx, tx, id, order)
