@@ -11,7 +11,10 @@ import (
 // Offer is what a page says of one sellable variant. What it does not say is empty.
 type Offer struct {
 	SKU string
-	URL string
+	// SKUInferred is true if the SKU is a code from the address or the page's workings, which the
+	// shop does not itself call a SKU.
+	SKUInferred bool
+	URL         string
 	offer.Details
 	// Amounts are plain decimals such as "1299.5", because a page may not name its currency.
 	Price        string
@@ -28,6 +31,10 @@ func (o Offer) Item() (offer.Item, error) {
 	item := offer.Item{
 		SKU: o.SKU, URL: o.URL, Details: o.Details,
 		Currency: o.Currency, Availability: o.Availability, Condition: o.Condition,
+	}
+	// The shop's feed would not know an inferred SKU, so the address identifies the listing.
+	if o.SKUInferred {
+		item.SKU = ""
 	}
 	if o.Price == "" {
 		return item, nil

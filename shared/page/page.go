@@ -1,12 +1,17 @@
 // Package page reads offers from shops' HTML. It fetches nothing and stores nothing.
+//
+// No one part of a page can be trusted: markup may hold the price before a discount, and the visible
+// page holds many amounts that are not the price. So each fact has candidates from every part, and
+// the one on which they agree best is taken. docs/pages.md describes the evidence.
 package page
 
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
+	"strings"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html/charset"
@@ -15,19 +20,13 @@ import (
 	"lowtide/shared/offer"
 )
 
-// MaxBytes bounds a page's HTML.
-const MaxBytes = 16 << 20
-
-// The ways in which a page is refused.
-var (
-	ErrTooLarge   = fmt.Errorf("the page is larger than %d MiB", MaxBytes>>20)
-	ErrTooComplex = errors.New("the page is too complex to read")
-)
-
-// Page is a parsed page, for use by one goroutine.
+// Page is a parsed page.
 type Page struct {
-	address  *url.URL
-	document *goquery.Document
+	*outline
+	data embedded
+	// address is where the page came from, and linkBase what its links are relative to.
+	address, linkBase *url.URL
+	document          *goquery.Document
 }
 
 // Options are what is known of the shop. All are optional.
@@ -38,63 +37,53 @@ type Options struct {
 	Selectors  Selectors
 }
 
-// Category is one page of a list of products.
-type Category struct {
-	Items []Offer
-	// Next is the address of the following page, or empty.
-	Next string
-}
-
 // Parse reads the HTML that an address answered with. The Content-Type may be empty.
 func Parse(body []byte, contentType, address string) (*Page, error) {
 	if len(body) > MaxBytes {
 		return nil, ErrTooLarge
 	}
 	location, err := url.Parse(address)
-	if err != nil || !offer.IsWebAddress(address) {
-		return nil, fmt.Errorf("%q is not an http or https address", address)
+	if err != nil || !offer.IsWebAddress(address) || len(address) > offer.MaxURLLength {
+		return nil, fmt.Errorf("%.200q is not an http or https address", address)
+	}
+	tags, err := countTags(body)
+	if err != nil {
+		return nil, err
 	}
 	encoding, _, _ := charset.DetermineEncoding(body, contentType)
-	document, err := goquery.NewDocumentFromReader(encoding.NewDecoder().Reader(bytes.NewReader(body)))
+	text := encoding.NewDecoder().Reader(bytes.NewReader(body))
+	document, err := goquery.NewDocumentFromReader(hurried{text, time.Now().Add(maxParseTime)})
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrTooComplex, err)
 	}
-	return &Page{address: location, document: document}, nil
+	p := &Page{outline: outlineOf(document.Get(0), tags), address: location, linkBase: location, document: document}
+	if base := p.absolute(p.base); base != "" {
+		p.linkBase, _ = url.Parse(base)
+	}
+	p.data = p.embedded()
+	return p, nil
 }
 
+// absolute resolves a link, and returns nothing unless it leads to a web page.
 func (p *Page) absolute(link string) string {
-	target, err := p.address.Parse(link)
-	if link == "" || err != nil || !offer.IsWebAddress(target.String()) {
+	link = strings.TrimSpace(link)
+	if link == "" || len(link) > offer.MaxURLLength {
 		return ""
 	}
-	return target.String()
-}
-
-// Offers returns what a product page sells, the main offer first.
-func (p *Page) Offers(Options) []Offer {
-	var offers []Offer
-	for _, script := range p.document.Find(`script[type="application/ld+json"]`).EachIter() {
-		for _, product := range productsIn(readJSONLD(script.Text())) {
-			for _, found := range product.variants {
-				found.URL = cmp.Or(p.absolute(found.URL), p.address.String())
-				offers = append(offers, found)
-			}
-		}
+	target, err := p.linkBase.Parse(link)
+	if err != nil {
+		return ""
 	}
-	return offers
+	if link = target.String(); !offer.IsWebAddress(link) {
+		return ""
+	}
+	return link
 }
 
-// Category returns the products that a page lists.
-func (p *Page) Category(options Options) Category {
-	return Category{Items: p.Offers(options), Next: p.absolute(p.document.Find("[rel=next]").AttrOr("href", ""))}
-}
-
-// Blocked reports whether the page is a CAPTCHA or a refusal to serve a robot.
-func (p *Page) Blocked() bool {
-	return len(p.document.Text()) < 2000 && p.document.Find(".g-recaptcha, .h-captcha, #challenge-form").Length() > 0
-}
-
-// NeedsScripts reports whether the page is a shell that only JavaScript fills.
-func (p *Page) NeedsScripts() bool {
-	return p.document.Find("script").Length() > 0 && p.document.Find("h1").Length() == 0
+// meta returns the first of the named meta tags that the page has.
+func (p *Page) meta(names ...string) (content string) {
+	for _, name := range names {
+		content = cmp.Or(content, p.metas[name])
+	}
+	return clip(content, maxValueLength)
 }

@@ -51,6 +51,16 @@ func ParseSelectors(text []byte) (Selectors, error) {
 	if err := yaml.UnmarshalStrict(text, &selectors); err != nil {
 		return Selectors{}, fmt.Errorf("selectors: %w", err)
 	}
+	// YAML reads "price: #amount" as no value and a comment.
+	var written map[string]map[string]*string
+	_ = yaml.Unmarshal(text, &written) // It has this shape, or it failed above.
+	for group, fields := range written {
+		for name, value := range fields {
+			if value == nil {
+				return Selectors{}, fmt.Errorf("selector %s.%s is empty; put one that starts with # in quotes", group, name)
+			}
+		}
+	}
 	return selectors, selectors.Validate()
 }
 

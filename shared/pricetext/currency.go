@@ -89,5 +89,7 @@ func isBoundary(text string, at int) bool {
 	return !spellsWords(left) || !spellsWords(right)
 }
 
-// spellsWords leaves out Chinese characters, which stand next to a word without joining it.
-func spellsWords(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Han, r) }
+// spellsWords leaves out Chinese and Japanese characters, which stand next to a word without joining it.
+func spellsWords(r rune) bool {
+	return unicode.IsLetter(r) && (r < 0x2e80 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
+}

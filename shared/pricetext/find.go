@@ -24,8 +24,6 @@ const toman = "تومان"
 var (
 	free  = regexp.MustCompile(`(?i)^\W*(free|gratis|gratuite?|kostenlos|kostenfrei|versandkostenfrei|zdarma|бесплатно|無料|送料無料)( (shipping|delivery))?\W*$`)
 	quote = regexp.MustCompile(`(?i)\b(call|ask|enquire|inquire|contact|quote|request|application|poa|tbd|tba|anfrage|demande|devis|aanvraag|richiesta|consultar|consulte|dotaz|zapytanie)\b|^por$|p\.o\.[ar]|запрос|уточняйте|договорная|問い?合わ?せ`)
-	// notAmount matches what follows a number that is a rate, a date or a time.
-	notAmount = regexp.MustCompile(`^( ?%|[/:][0-9])`)
 )
 
 // IsFree reports whether a text says, in words alone, that something costs nothing.
@@ -38,27 +36,30 @@ func IsQuote(text string) bool { return quote.MatchString(text) }
 // It passes over percentages and dates, and ignores signs. The hint is text from nearby that may
 // name the currency; it never gives the amount.
 func Find(text, hint string) (Mention, bool) {
-	text = centsFirst(plainDigits(text))
+	text = centsFirst(Plain(text))
 	mention, found := firstMention(text)
 	if !found && IsFree(text) {
 		return Mention{number: "0"}, true
 	}
 	if found && mention.Symbol == "" {
-		mention.Symbol = cmp.Or(firstSymbol(text), firstSymbol(plainDigits(hint)))
+		mention.Symbol = cmp.Or(firstSymbol(text), firstSymbol(Plain(hint)))
 		mention.named = currenciesOf(mention.Symbol)
 	}
 	return mention, found
 }
 
-// Decimal is the amount as a plain decimal such as "1226.5", read with no expected currency.
-func (m Mention) Decimal() string {
-	currency, _ := choose(m.named, nil)
+// Decimal is the amount as a plain decimal such as "1226.5", whether or not its currency is known.
+func (m Mention) Decimal(expected ...money.Currency) string {
+	currency, _ := choose(m.named, expected)
 	whole, fraction, err := split(m.number, currency)
 	if err != nil { // the currency's habits and the number disagree, so the number alone decides
 		whole, fraction, _ = split(m.number, "")
 	}
 	return strings.TrimSuffix(cmp.Or(strings.TrimLeft(whole, "0"), "0")+"."+strings.TrimRight(fraction, "0"), ".")
 }
+
+// Currencies lists what the symbol can stand for, the likeliest first.
+func (m Mention) Currencies() []money.Currency { return m.named }
 
 // Price settles the currency and the exact amount. A symbol that fits none of the expected
 // currencies is taken as its likeliest one: "$" as USD.
@@ -78,7 +79,7 @@ func firstMention(text string) (first Mention, found bool) {
 	for at, ok := nextNumber(text, 0); ok; at, ok = nextNumber(text, at.end) {
 		mention := Mention{number: text[at.start:at.end]}
 		before, after := text[:at.start], text[at.end:]
-		if _, _, err := split(mention.number, ""); err != nil || notAmount.MatchString(after) || continuesDate(before) {
+		if !isAmount(before, mention.number, after) {
 			continue
 		}
 		if mention.nameCurrency(before, after) {
@@ -89,6 +90,18 @@ func firstMention(text string) (first Mention, found bool) {
 		}
 	}
 	return first, found && !IsQuote(text)
+}
+
+// isAmount is false of a rate, a date, a time and a number that is grouped in no known way.
+func isAmount(before, number, after string) bool {
+	if strings.HasPrefix(strings.TrimPrefix(after, " "), "%") || continuesDate(before) {
+		return false
+	}
+	if after != "" && (after[0] == '/' || after[0] == ':') && digitsAt(after, 1) > 0 {
+		return false
+	}
+	_, _, err := split(number, "")
+	return err == nil
 }
 
 func continuesDate(before string) bool {

@@ -13,8 +13,8 @@ import (
 // span is where a number stands in a text.
 type span struct{ start, end int }
 
-// plainDigits rewrites the digits, marks and spaces of other scripts as their ASCII equals.
-func plainDigits(text string) string {
+// Plain rewrites the digits, marks and spaces of other scripts as their ASCII equals.
+func Plain(text string) string {
 	if isPrintableASCII(text) {
 		return text
 	}
@@ -22,6 +22,8 @@ func plainDigits(text string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
+		case r < 0xa0, r >= 'À' && r < 0x2b0, r >= 0x370 && r < 0x600, r >= 0x3040 && r < 0xd800: // letters
+			return r
 		case unicode.Is(unicode.Cf, r):
 			return -1
 		case r >= '！' && r <= '～':

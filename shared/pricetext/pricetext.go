@@ -39,7 +39,7 @@ func Parse(text string, expected ...money.Currency) (Price, error) {
 	if len(text) > longestPrice {
 		return Price{}, ErrTooLong
 	}
-	text = centsFirst(plainDigits(text))
+	text = centsFirst(Plain(text))
 	found, ok := nextNumber(text, 0)
 	if !ok {
 		return Price{}, ErrNoAmount
@@ -79,7 +79,7 @@ func ParseNumber(text string, currency money.Currency) (money.Minor, error) {
 
 // Currency reads a text that is only a currency's code, symbol or name.
 func Currency(text string, expected ...money.Currency) (money.Currency, bool) {
-	symbol := strings.TrimSpace(plainDigits(text))
+	symbol := strings.TrimSpace(Plain(text))
 	named := currenciesOf(symbol)
 	if named == nil {
 		named = currenciesOf(strings.TrimSuffix(symbol, "."))

@@ -13,7 +13,7 @@ CHF XOF XAF XPF KMF DJF GNF RWF BIF CDF: fr fr. franc francs
 INR PKR LKR NPR MUR SCR: rs rs. ₨ re rupee rupees
 USD: us$ us_$ $us $_us u$s u$d
 EUR: € euro euros eura eur. евро ευρώ
-CAD: ca$ ca_$ c$ can$ cdn$ cad$ $ca $_ca
+CAD: ca$ ca_$ c$ c_$ can$ cdn$ cad$ $ca $_ca
 AUD: au$ au_$ a$
 NZD: nz$ nz_$
 MXN: mx$ mex$ mxn$
@@ -45,6 +45,7 @@ RON MDL: lei leu
 BGN: лв лв. лева lv lv.
 RUB: ₽ rur
 RUB BYN: руб руб. р р. рубль рубля рублей rbl ruble rubles rouble roubles
+BYN: б.р б.р. бел._руб бел._руб.
 BYN ETB: br
 UAH: ₴ грн грн. гривень гривен hrn
 KZT: ₸ тг тг. тенге
