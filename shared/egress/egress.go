@@ -2,6 +2,7 @@
 package egress
 
 import (
+	"context"
 	"errors"
 	"net"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 // ErrPrivate is the cause of a request that was not made. Trying again will not help.
 var ErrPrivate = errors.New("the address is on a private network; the operator can allow it with LOWTIDE_ALLOW_NETWORKS")
 
+const connectTimeout = 10 * time.Second
+
 var public = ssrf.New()
 
 // Permits reports whether an address is on the public internet or in one of the allowed networks.
@@ -28,16 +31,20 @@ func Permits(address netip.Addr, allowed []netip.Prefix) bool {
 // Client checks the address of each connection as it is made, so neither DNS nor a redirect gets
 // around it. It uses no proxy, which would connect unchecked. A request's context limits its length.
 func Client(allowed []netip.Prefix) *http.Client {
-	dialer := &net.Dialer{Timeout: 10 * time.Second, Control: func(_, address string, _ syscall.RawConn) error {
+	dialer := &net.Dialer{Timeout: connectTimeout, Control: func(_, address string, _ syscall.RawConn) error {
 		if target, err := netip.ParseAddrPort(address); err != nil || !Permits(target.Addr(), allowed) {
 			return ErrPrivate
 		}
 		return nil
 	}}
-	return &http.Client{CheckRedirect: checkRedirect, Transport: &http.Transport{
-		DialContext: dialer.DialContext, ForceAttemptHTTP2: true, MaxIdleConns: 100, MaxResponseHeaderBytes: 64 << 10,
-		IdleConnTimeout: 30 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
-	}}
+	return &http.Client{CheckRedirect: checkRedirect, Transport: transport(dialer.DialContext)}
+}
+
+func transport(dial func(ctx context.Context, network, address string) (net.Conn, error)) *http.Transport {
+	return &http.Transport{
+		DialContext: dial, ForceAttemptHTTP2: true, MaxIdleConns: 100, MaxResponseHeaderBytes: 64 << 10,
+		IdleConnTimeout: 30 * time.Second, TLSHandshakeTimeout: connectTimeout,
+	}
 }
 
 // checkRedirect keeps credentials, in a header or in the first address, from going anywhere else.
