@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"lowtide/shared/egress"
 	"lowtide/shared/offer"
@@ -101,20 +102,21 @@ func (a *Answer) Redirects() bool {
 	return a.Status/100 == 3 && a.Status != http.StatusNotModified && a.Header.Get("Location") != ""
 }
 
-func checkAddress(address *url.URL) error {
+// CheckAddress returns the refusal of an address that is never fetched.
+func CheckAddress(address *url.URL) error {
 	switch {
 	case address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":
 		return Refuse("it is not an http or https address")
-	case len(address.Host)+len(address.Path) > offer.MaxURLLength || len(address.Host) > 300:
+	case len(address.Host)+len(address.Path) > offer.MaxURLLength || len(address.Host) > 300 || !utf8.ValidString(address.Host):
 		return Refuse("the address is too long")
-	case IsReserved(address):
+	case isReserved(address):
 		return Refuse("its name is reserved for examples, and is never fetched")
 	}
 	return nil
 }
 
 func (v *Visitor) send(ctx context.Context, request Request) (*Answer, error) {
-	if err := checkAddress(request.URL); err != nil {
+	if err := CheckAddress(request.URL); err != nil {
 		return nil, err
 	}
 	if err := pace.Await(ctx, v.Turns, turnName(request.URL), v.GapAt(request.URL), Patience); err != nil {

@@ -69,6 +69,9 @@ type Unreachable struct{ error }
 
 func (u Unreachable) Unwrap() error { return u.error }
 
+// Outage makes an Unreachable.
+func Outage(reason string) error { return Unreachable{errors.New(reason)} }
+
 // Host names what shares a rate: an address's host, with its port if that is unusual.
 func Host(address *url.URL) string {
 	host := strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(address.Hostname()), "."), "www.")
@@ -78,8 +81,8 @@ func Host(address *url.URL) string {
 	return host
 }
 
-// IsReserved reports whether a host has one of the names that are set aside for examples and tests.
-func IsReserved(address *url.URL) bool {
+// isReserved reports whether a host has one of the names that are set aside for examples and tests.
+func isReserved(address *url.URL) bool {
 	host := "." + strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
 	return slices.ContainsFunc([]string{".example", ".test", ".invalid", ".example.com", ".example.net", ".example.org"},
 		func(suffix string) bool { return strings.HasSuffix(host, suffix) })

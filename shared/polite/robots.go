@@ -34,6 +34,7 @@ type origin struct {
 	delay   atomic.Int64
 	reading sync.Mutex
 	rules   *robots.Rules
+	refusal error
 }
 
 func (v *Visitor) originOf(address *url.URL) *origin {
@@ -44,14 +45,14 @@ func (v *Visitor) originOf(address *url.URL) *origin {
 
 // Rules returns what the robots.txt of an address's origin says to Lowtide.
 func (v *Visitor) Rules(ctx context.Context, address *url.URL) (*robots.Rules, error) {
-	if err := checkAddress(address); err != nil {
+	if err := CheckAddress(address); err != nil {
 		return nil, err
 	}
 	o := v.originOf(address)
 	o.reading.Lock()
 	defer o.reading.Unlock()
-	if o.rules != nil {
-		return o.rules, nil
+	if o.rules != nil || o.refusal != nil {
+		return o.rules, o.refusal
 	}
 	file, fetchedAt, err := v.Robots.RobotsFile(ctx, o.name)
 	if err != nil {
@@ -60,6 +61,9 @@ func (v *Visitor) Rules(ctx context.Context, address *url.URL) (*robots.Rules, e
 	rules := o.learn(file)
 	if time.Since(fetchedAt) > robotsMaxAge || fetchedAt.Before(v.RobotsSince) {
 		if file, err = v.fetchRobots(ctx, address); err != nil {
+			if _, final := errors.AsType[Refusal](err); final {
+				o.refusal = err
+			}
 			return nil, err
 		}
 		// The request for the file counts against the delay that it asks for.

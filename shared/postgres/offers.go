@@ -47,8 +47,8 @@ func (db *DB) ProductOffers(ctx context.Context, id int64) (compare.Product, []c
 	return products[id], listings[id], err
 }
 
-// ProductsOffers is ProductOffers for several, by ID. Each OFFSET 0 keeps a step a look-up by key,
-// however small the tables were when the statement was planned.
+// ProductsOffers is ProductOffers for several, by ID. A listing whose link is dead reads as delisted.
+// Each OFFSET 0 keeps a step a look-up by key, however small the tables were when the statement was planned.
 func (db *DB) ProductsOffers(ctx context.Context, ids []int64) (map[int64]compare.Product, map[int64][]compare.Listing, error) {
 	products, listings := map[int64]compare.Product{}, map[int64][]compare.Listing{}
 	var p compare.Product
@@ -65,7 +65,8 @@ func (db *DB) ProductsOffers(ctx context.Context, ids []int64) (map[int64]compar
 	})
 	reads.Queue(`
 		SELECT k.id, l.id, l.retailer_id, (SELECT country FROM retailers WHERE id = l.retailer_id), l.sku, d.title, d.url, d.gtin,
-			coalesce(d.attributes->>'size', ''), l.currency, l.price, l.shipping, l.availability, l.condition, l.version,
+			coalesce(d.attributes->>'size', ''), l.currency, l.price, l.shipping,
+			CASE WHEN `+linkIsDead+` THEN 'delisted' ELSE l.availability END, l.condition, l.version,
 			d.listed_at, l.seen_at, l.stale_at, l.trail, l.hold IS NOT NULL, coalesce(p.apart, false), coalesce(p.no_history, false)
 		FROM unnest($1::bigint[]) AS k(id),
 		LATERAL (SELECT * FROM listings WHERE product_id = k.id AND version > 0 OFFSET 0) l,

@@ -1,0 +1,173 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"time"
+
+	"lowtide/shared/pace"
+	"lowtide/shared/polite"
+	"lowtide/shared/retailer"
+)
+
+const (
+	maxAttempts = 3
+	// A run ends after this many refusals in a row, or this many pages in a row that get no answer.
+	maxRefusals, maxOutages = 3, 10
+	// blockPause is how long all instances, link checks included, leave a host alone after a block.
+	blockPause = time.Hour
+)
+
+// worker reads a claimed run's pages, one at a time.
+type worker struct {
+	*Crawler
+	*Claim
+	shop    retailer.Retailer
+	visitor *polite.Visitor
+	// renderer is nil outside a browser task.
+	renderer Renderer
+	sites    map[string]bool
+	include  *regexp.Regexp
+}
+
+// work returns nil once no page waits for this kind of worker.
+func (c *Crawler) work(ctx context.Context, claim *Claim, renderer Renderer) error {
+	shop, err := c.Store.Retailer(ctx, claim.Retailer)
+	if err != nil {
+		return err
+	}
+	w := &worker{
+		Crawler: c, Claim: claim, shop: shop, renderer: renderer, sites: map[string]bool{}, include: regexp.MustCompile(claim.Include),
+		visitor: &polite.Visitor{Web: c.Web, Gap: claim.Gap(), Timeout: time.Duration(claim.Timeout), RobotsSince: claim.Run.StartedAt},
+	}
+	for _, start := range append(claim.starts(), shop.Site) {
+		if address, valid := parseLink(start); valid {
+			w.sites[siteOf(address)] = true
+		}
+	}
+	if claim.Run.Queued == 0 {
+		err = c.Store.QueueLeads(ctx, claim, w.firstLeads())
+	}
+	for err == nil {
+		var page *Page
+		if page, err = c.Store.TakePage(ctx, claim, w.state()); err == nil {
+			err = w.handle(ctx, page)
+		}
+	}
+	if errors.Is(err, ErrNoPage) {
+		return nil
+	}
+	return err
+}
+
+// state is that of the pages that are this worker's.
+func (w *worker) state() State {
+	if w.renderer != nil {
+		return ForBrowser
+	}
+	return ForCrawler
+}
+
+func (w *worker) firstLeads() (leads []Lead) {
+	add := func(kind Kind, addresses []string) {
+		for _, address := range addresses {
+			leads = append(leads, w.lead(kind, address))
+		}
+	}
+	if w.Run.Category != "" {
+		add(Category, w.CategoriesLike(w.Run.Category))
+		return leads
+	}
+	add(Category, w.Categories)
+	add(Sitemap, w.Sitemaps)
+	add(Product, w.Products)
+	return leads
+}
+
+func (w *worker) lead(kind Kind, address string) Lead {
+	if w.Browser == Always && kind != Sitemap {
+		return Lead{Kind: kind, URL: address, State: ForBrowser}
+	}
+	return Lead{Kind: kind, URL: address, State: ForCrawler}
+}
+
+// handle reads a page and saves it with its counts. If it cannot be saved, the counts are as before.
+func (w *worker) handle(ctx context.Context, page *Page) error {
+	run := &w.Run
+	before := run.Counts
+	run.Failures = slices.Clone(run.Failures)
+	page.State = Finished
+	err := w.read(ctx, page)
+	if err != nil {
+		run.Counts = before
+		err = w.cope(ctx, page, err)
+	}
+	if err == nil {
+		if run.Problem = ""; w.renderer != nil {
+			w.DeadTasks = 0
+		}
+		err = w.Store.SavePageOfRun(ctx, w.Claim, page)
+	}
+	if err != nil {
+		run.Counts = before
+	}
+	return err
+}
+
+var (
+	errNeedsBrowser = errors.New("the page needs Chromium")
+	errChallenge    = errors.New("the site answered with a CAPTCHA or a bot check")
+)
+
+// rebuff is a status by which a site refuses Lowtide or, if it is slowDown, asks it to wait.
+type rebuff struct {
+	answer   string
+	slowDown bool
+}
+
+func (r rebuff) Error() string { return r.answer }
+
+// cope decides what a page's failure means for the page and the run. It returns only what stops the work.
+func (w *worker) cope(ctx context.Context, page *Page, cause error) error {
+	address, _ := url.Parse(page.URL)
+	refused, isRebuff := errors.AsType[rebuff](cause)
+	_, isFinal := errors.AsType[polite.Refusal](cause)
+	_, isOutage := errors.AsType[polite.Unreachable](cause)
+	later, isLater := errors.AsType[*pace.Later](cause)
+	if isRebuff {
+		w.Refusals++
+	}
+	if isOutage && page.Attempts == 0 {
+		w.Outages++
+	}
+	switch {
+	case errors.Is(cause, errNeedsBrowser):
+		page.State = ForBrowser
+		return nil
+	case errors.Is(cause, errChallenge) || isRebuff && (w.Refusals >= maxRefusals || !refused.slowDown && w.Run.Pages == 0 && page.Kind != Product):
+		return w.blocked(ctx, address, cause)
+	case isLater && later.Wait > w.visitor.GapAt(address)+polite.Patience:
+		return ending{Blocked, fmt.Sprintf("%s has refused Lowtide or asked it to wait, and is left alone for another %s", address.Host, later.Wait.Round(time.Second))}
+	case isOutage && w.Outages >= maxOutages:
+		return ending{Failed, fmt.Sprintf("the shop seems to be down; %s: %v", page.URL, cause)}
+	case (isOutage || refused.slowDown) && page.Attempts+1 < maxAttempts:
+		page.Attempts++
+		page.State = w.state()
+		return w.Web.LeaveAlone(ctx, address, time.Second<<(2*w.Refusals)*time.Duration(page.Attempts))
+	case isOutage || isRebuff || isFinal:
+		return w.giveUp(ctx, page, cause)
+	}
+	return cause
+}
+
+// blocked backs off. Another proxy or the browser would be a way around the shop's refusal, so neither is tried.
+func (w *worker) blocked(ctx context.Context, address *url.URL, cause error) error {
+	if err := w.Web.LeaveAlone(ctx, address, blockPause); err != nil {
+		return err
+	}
+	return ending{Blocked, fmt.Sprintf("%s: %v. Lowtide is backing off; ask the shop to admit its user agent", address, cause)}
+}
