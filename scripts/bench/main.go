@@ -20,8 +20,11 @@ import (
 // suites has each benchmark under its name; each adds itself from its own file. Scale 1 is full size.
 var suites = map[string]func(ctx context.Context, scale float64) ([]figure.Figure, error){}
 
+// lengthy suites run only when they are named.
+var lengthy = map[string]bool{}
+
 type options struct {
-	Suites  []string `arg:"" optional:"" help:"Which to run (default: all)."`
+	Suites  []string `arg:"" optional:"" help:"Which to run (default: all but growth and soak)."`
 	Scale   float64  `default:"1" help:"The share of the full size to run at."`
 	JSON    bool     `name:"json" help:"Print JSON."`
 	Profile string   `placeholder:"FILE" help:"Write a CPU profile."`
@@ -37,7 +40,7 @@ func (o *options) run() error {
 	defer stop()
 	names := slices.Sorted(maps.Keys(suites))
 	if len(o.Suites) == 0 {
-		o.Suites = names
+		o.Suites = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return lengthy[name] })
 	}
 	if o.Profile != "" {
 		file, err := os.Create(o.Profile)

@@ -7,10 +7,8 @@ import (
 	"runtime/pprof"
 	"time"
 
-	pricepipeline "lowtide/functions/price-pipeline"
 	"lowtide/scripts/bench/figure"
 	"lowtide/scripts/bench/lab"
-	"lowtide/shared/kafka"
 	"lowtide/shared/retailer"
 	"lowtide/shared/upload"
 )
@@ -29,6 +27,11 @@ func Daily(ctx context.Context, scale float64) ([]figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	stop, err := l.Play(ctx, lab.Pipeline)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
 	d := days{Lab: l, shop: shop.ID, rows: max(100, int(200_000*scale))}
 	rows := int64(d.rows)
 	if _, err := d.apply(ctx, "first", 0, upload.Counts{New: rows}); err != nil {
@@ -73,7 +76,7 @@ func (d days) apply(ctx context.Context, kind string, rise int, wanted upload.Co
 	pprof.Do(ctx, pprof.Labels("day", kind), func(ctx context.Context) {
 		started := time.Now()
 		if err = d.Uploads().Ingest(ctx, object); err == nil {
-			_, err = d.Drain(ctx, pricepipeline.New, kafka.RawPriceEvents, "price-pipeline")
+			err = d.AwaitGroups(ctx, lab.Pipeline)
 		}
 		took = time.Since(started)
 	})

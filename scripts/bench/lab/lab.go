@@ -22,20 +22,23 @@ type Lab struct {
 	*stores.Stores
 	// SQL is for baselines, seeding and checks.
 	SQL *pgxpool.Pool
+	// Data is a folder that is removed at the end.
+	Data string
 
 	closers []func()
 }
 
 // Start always starts servers of its own, whatever the environment names.
-func Start(ctx context.Context) (l *Lab, err error) {
+// Given brokers, it uses those in place of the embedded one.
+func Start(ctx context.Context, brokers ...string) (l *Lab, err error) {
 	l = &Lab{}
-	if err = l.start(ctx); err != nil {
+	if err = l.start(ctx, brokers); err != nil {
 		l.Close()
 	}
 	return l, err
 }
 
-func (l *Lab) start(ctx context.Context) error {
+func (l *Lab) start(ctx context.Context, brokers []string) error {
 	l.onClose(triggers.ShareProcess())
 	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{
 		Environment: map[string]string{"CURRENCY": "USD", "ADMIN_TOKEN": rand.Text(), "RATES_URL": config.Off},
@@ -45,6 +48,7 @@ func (l *Lab) start(ctx context.Context) error {
 		return err
 	}
 	l.onClose(func() { _ = os.RemoveAll(data) })
+	l.Data, settings.KafkaBrokers = data, brokers
 	running, err := services.Start(ctx, data, settings)
 	if err != nil {
 		return err

@@ -10,50 +10,7 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/twmb/franz-go/pkg/kadm"
-	"github.com/twmb/franz-go/pkg/kgo"
-
-	"lowtide/functions/trigger"
-	"lowtide/infra/local/triggers"
 )
-
-// Drain gives a function all that waits for a group on a topic, as `lowtide up` would, and returns
-// how long that took.
-func (l *Lab) Drain(ctx context.Context, function trigger.Function, topic, group string) (time.Duration, error) {
-	clients, err := l.Connect(ctx)
-	if err != nil {
-		return 0, err
-	}
-	admin, err := kadm.NewOptClient(kgo.SeedBrokers(l.Settings.KafkaBrokers...))
-	if err != nil {
-		return 0, err
-	}
-	defer admin.Close()
-	ends, err := admin.ListEndOffsets(ctx, topic)
-	if err != nil {
-		return 0, err
-	}
-	var running sync.WaitGroup
-	defer running.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	started := time.Now()
-	running.Go(func() {
-		triggers.Kafka(ctx, triggers.Function{Name: group, Timeout: 5 * time.Minute, Handler: function(clients)},
-			triggers.Mapping{Brokers: l.Settings.KafkaBrokers, Topic: topic, Group: group, BatchSize: 10_000})
-	})
-	for behind := true; behind && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
-		// The group does not exist until its first commit, and is then simply behind.
-		committed, _ := admin.FetchOffsets(ctx, group)
-		behind = false
-		ends.Each(func(end kadm.ListedOffset) {
-			offset, _ := committed.Lookup(topic, end.Partition)
-			behind = behind || max(offset.At, 0) < end.Offset
-		})
-	}
-	return time.Since(started), ctx.Err()
-}
 
 // Latencies are the times that requests took.
 type Latencies []time.Duration

@@ -1,4 +1,4 @@
-package pipelinebench
+package updatebench
 
 import (
 	"context"
@@ -11,23 +11,26 @@ import (
 
 // The baselines get a narrower table, and share their work evenly over their connections.
 const (
-	writers   = 3
-	batchSize = 5000
+	sampleSize = 100_000
+	writers    = 3
+	batchSize  = 5000
 )
 
 func (w *workload) createBaselineTables(ctx context.Context) error {
 	_, err := w.SQL.Exec(ctx, `
-		CREATE TABLE plain_prices WITH (fillfactor = 60) AS SELECT retailer_id, sku, price, seen_at FROM listings;
+		CREATE TABLE plain_prices WITH (fillfactor = 40) AS SELECT retailer_id, sku, price, seen_at FROM listings ORDER BY retailer_id, id;
 		ALTER TABLE plain_prices ADD PRIMARY KEY (retailer_id, sku);
-		CREATE TABLE plain_history (retailer_id text, sku text, price bigint, seen_at timestamptz);
-		ANALYZE plain_prices`)
-	return err
+		CREATE TABLE plain_history (retailer_id text, sku text, price bigint, seen_at timestamptz)`)
+	if err != nil {
+		return err
+	}
+	return w.tidy(ctx, "plain_prices")
 }
 
-// rowAtATime makes a select, an update and an insert for each item. It commits a hundred items at a
+// rowAtATime makes a select, an update and an insert for a sample of the items. It commits a hundred items at a
 // time, so that it measures round trips and not only the disk.
-func (w *workload) rowAtATime(ctx context.Context, items []item) (time.Duration, error) {
-	return timeInChunks(items, 100, func(chunk []item) error {
+func (w *workload) rowAtATime(ctx context.Context, items []item) (float64, error) {
+	return rateInChunks(items[:min(len(items), sampleSize)], 100, func(chunk []item) error {
 		return pgx.BeginFunc(ctx, w.SQL, func(tx pgx.Tx) error {
 			for _, it := range chunk {
 				var previous int64
@@ -47,8 +50,8 @@ func (w *workload) rowAtATime(ctx context.Context, items []item) (time.Duration,
 }
 
 // bareUpdate does nothing but set prices, a batch a statement.
-func (w *workload) bareUpdate(ctx context.Context, items []item) (time.Duration, error) {
-	return timeInChunks(items, batchSize, func(chunk []item) error {
+func (w *workload) bareUpdate(ctx context.Context, items []item) (float64, error) {
+	return rateInChunks(items, batchSize, func(chunk []item) error {
 		shops, skus, prices := make([]string, len(chunk)), make([]string, len(chunk)), make([]int64, len(chunk))
 		for i, it := range chunk {
 			shops[i], skus[i], prices[i] = it.retailer(), it.sku(), int64(it.price)
@@ -61,7 +64,7 @@ func (w *workload) bareUpdate(ctx context.Context, items []item) (time.Duration,
 	})
 }
 
-func timeInChunks(items []item, size int, write func([]item) error) (time.Duration, error) {
+func rateInChunks(items []item, size int, write func([]item) error) (float64, error) {
 	var writing errgroup.Group
 	writing.SetLimit(writers)
 	started := time.Now()
@@ -69,5 +72,5 @@ func timeInChunks(items []item, size int, write func([]item) error) (time.Durati
 		writing.Go(func() error { return write(chunk) })
 	}
 	err := writing.Wait()
-	return time.Since(started), err
+	return rate(len(items), time.Since(started)), err
 }

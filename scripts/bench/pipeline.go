@@ -1,5 +1,0 @@
-package main
-
-import "lowtide/scripts/bench/pipelinebench"
-
-func init() { suites["pipeline"] = pipelinebench.Run }

@@ -1,0 +1,9 @@
+package main
+
+import "lowtide/scripts/bench/updatebench"
+
+func init() {
+	suites["pipeline"], suites["flink"], suites["live"] = updatebench.Pipeline, updatebench.Flink, updatebench.Live
+	suites["growth"], suites["soak"] = updatebench.Growth, updatebench.Soak
+	lengthy["growth"], lengthy["soak"] = true, true
+}
