@@ -36,7 +36,8 @@ CREATE TABLE uploads (
     is_full      boolean NOT NULL DEFAULT false,
     read         bigint NOT NULL DEFAULT 0,
     published    bigint NOT NULL DEFAULT 0,
-    confirmed    bigint NOT NULL DEFAULT 0,
+    shortcut_changed   bigint NOT NULL DEFAULT 0,
+    shortcut_unchanged bigint NOT NULL DEFAULT 0,
     unnamed      bigint NOT NULL DEFAULT 0,
     reject_bytes bigint NOT NULL DEFAULT 0,
     missing      jsonb,
@@ -94,11 +95,13 @@ CREATE TABLE upload_rolls (
 );
 ALTER TABLE upload_rolls ALTER marks SET STORAGE EXTERNAL;
 
--- For each accepted row of a stretch, whether it was confirmed without the pipeline.
-CREATE TABLE upload_confirmations (
+-- For each accepted row of a stretch, whether it was applied without the pipeline.
+CREATE TABLE upload_shortcuts (
     upload_id bigint NOT NULL,
     part      bigint NOT NULL,
-    confirmed boolean[] NOT NULL,
+    taken     boolean[] NOT NULL,
+    changed   integer NOT NULL,
+    unchanged integer NOT NULL,
     PRIMARY KEY (upload_id, part)
 );
 

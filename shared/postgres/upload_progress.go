@@ -40,3 +40,9 @@ func (tx *Tx) SaveUploads(ctx context.Context, uploads map[int64]*upload.Progres
 	}
 	return tx.SendBatch(ctx, &batch).Close()
 }
+
+// CountedRows implements upload.Store.
+func (db *DB) CountedRows(ctx context.Context, id int64) (rows int64, err error) {
+	err = db.pool.QueryRow(ctx, `SELECT new + changed + unchanged + held + rejected FROM upload_progress WHERE upload_id = $1`, id).Scan(&rows)
+	return rows, err
+}

@@ -12,7 +12,8 @@ import (
 
 const selectReports = `
 	SELECT u.id, retailer_id, feed, key, uploaded_at, state, refusal, rows,
-		new, changed, unchanged + confirmed, held, rejected + read - published - confirmed, delisted, missing FROM` + uploadsWithProgress
+		new, changed + shortcut_changed, unchanged + shortcut_unchanged, held,
+		rejected + read - published - shortcut_changed - shortcut_unchanged, delisted, missing FROM` + uploadsWithProgress
 
 func scanReport(row pgx.CollectableRow) (r upload.Report, err error) {
 	err = row.Scan(&r.ID, &r.Retailer, &r.Feed, &r.Key, &r.UploadedAt, &r.State, &r.Refusal, &r.Rows,

@@ -49,7 +49,7 @@ func (db *DB) UnseenObjects(ctx context.Context, objects []upload.Object) ([]upl
 func (db *DB) PruneUploads(ctx context.Context) error {
 	_, err := db.pool.Exec(ctx, `
 		DELETE FROM upload_rejects r USING uploads u WHERE u.id = r.upload_id AND u.uploaded_at < now() - interval '30 days';
-		DELETE FROM upload_confirmations c USING uploads u
+		DELETE FROM upload_shortcuts c USING uploads u
 		WHERE u.id = c.upload_id AND u.state NOT IN ('reading', 'applying') AND u.revive_at < now() - interval '1 hour';
 		DELETE FROM scheduled_prices s USING uploads u WHERE u.id = s.upload_id AND u.uploaded_at < now() - interval '3 days' AND EXISTS (
 			SELECT FROM uploads later WHERE later.retailer_id = u.retailer_id AND later.uploaded_at > u.uploaded_at

@@ -15,15 +15,15 @@ const (
 	// Accounted ranges start at 0 and have no gap once the pipeline has caught up.
 	isAccounted = ` (u.state IN ('applying', 'delisting') AND
 		CASE WHEN p.accounted[1] = 0 THEN p.accounted[2] ELSE 0 END >= u.published + u.delisting) `
-	selectUploads = `SELECT u.id, retailer_id, key, version_id, etag, uploaded_at, state, terms, read, published, confirmed,
-		unnamed, reject_bytes, missing,` + isAccounted + `FROM` + uploadsWithProgress
+	selectUploads = `SELECT u.id, retailer_id, key, version_id, etag, uploaded_at, state, terms, read, published,
+		shortcut_changed, shortcut_unchanged, unnamed, reject_bytes, missing,` + isAccounted + `FROM` + uploadsWithProgress
 	// S3 gives times in whole seconds, and its events and listings can differ by one.
 	clockSlack = ` interval '2 seconds' `
 )
 
 func scanUpload(row pgx.CollectableRow) (u upload.Upload, err error) {
 	err = row.Scan(&u.ID, &u.Retailer, &u.Object.Key, &u.Object.VersionID, &u.Object.ETag, &u.At, &u.State, &u.Terms,
-		&u.Read, &u.Published, &u.Confirmed, &u.Unnamed, &u.RejectBytes, &u.Missing, &u.Accounted)
+		&u.Read, &u.Published, &u.Changed, &u.Unchanged, &u.Unnamed, &u.RejectBytes, &u.Missing, &u.Accounted)
 	return u, err
 }
 
@@ -104,8 +104,8 @@ func (db *DB) SaveStretch(ctx context.Context, u upload.Upload, stretch *upload.
 		queueRoll(&rest, u.ID, stretch.From, stretch.Roll)
 	}
 	return db.ifUpdated(ctx, &rest, `
-		UPDATE uploads SET state = $3, read = $4, published = $5, unnamed = $6, reject_bytes = $7, confirmed = $9,
+		UPDATE uploads SET state = $3, read = $4, published = $5, unnamed = $6, reject_bytes = $7, shortcut_changed = $9, shortcut_unchanged = $10,
 			sent_at = CASE WHEN $3 <> 'reading' THEN now() END, revive_at = now() + $8::interval, revivals = 0
 		WHERE id = $1 AND state = 'reading' AND read = $2`,
-		u.ID, stretch.From, u.State, u.Read, u.Published, u.Unnamed, u.RejectBytes, upload.Patience, u.Confirmed)
+		u.ID, stretch.From, u.State, u.Read, u.Published, u.Unnamed, u.RejectBytes, upload.Patience, u.Changed, u.Unchanged)
 }

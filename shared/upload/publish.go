@@ -4,31 +4,13 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"strconv"
 	"time"
 
 	"lowtide/shared/feed"
-	"lowtide/shared/observation"
-	"lowtide/shared/offer"
 )
 
-const (
-	rowsPerStretch = 5000
-	// handoverTime is how long before its time limit a run leaves the rest of a file to another.
-	handoverTime = time.Minute
-)
-
-// Stretch is what the rows between two checkpoints leave in the store.
-type Stretch struct {
-	// From is the number of rows before it.
-	From     int64
-	Problems Tally
-	Rejects  Rejects
-	Roll     Roll
-	Sales    Sales
-
-	observations []observation.Observation
-}
+// handoverTime is how long before its time limit a run leaves the rest of a file to another.
+const handoverTime = time.Minute
 
 // publish sends on the rows after the upload's checkpoint. A row has the same ID and time on every run.
 func (s *Service) publish(ctx context.Context, upload Upload, rows iter.Seq2[*feed.Row, error]) error {
@@ -70,53 +52,34 @@ func (s *Service) resend(ctx context.Context, upload Upload) error {
 // sendStretches moves the upload's checkpoint on, and yields each stretch once it is sent.
 func (s *Service) sendStretches(ctx context.Context, upload *Upload, rows iter.Seq2[*feed.Row, error]) iter.Seq2[*Stretch, error] {
 	return func(yield func(*Stretch, error) bool) {
-		stretch, skip := &Stretch{From: upload.Read}, upload.Read
-		for row, err := range rows {
-			if err != nil {
-				yield(nil, err)
+		reading, stop := context.WithCancel(ctx)
+		defer stop()
+		turns := throttle{store: s.Store}
+		for stretch := range s.readAhead(reading, *upload, rows) {
+			err := <-stretch.ready
+			if err == nil {
+				err = turns.await(ctx, upload)
+			}
+			if err == nil {
+				err = s.sendStretch(ctx, upload, stretch)
+			}
+			if !yield(stretch, err) {
 				return
 			}
-			if skip--; skip >= 0 {
-				continue
-			}
-			if upload.take(row, stretch); upload.Read%rowsPerStretch != 0 && upload.Read != upload.Terms.Rows {
-				continue
-			}
-			if !yield(stretch, s.sendStretch(ctx, upload, stretch)) {
-				return
-			}
-			*stretch = Stretch{From: upload.Read, observations: stretch.observations[:0]}
+		}
+		if ctx.Err() != nil {
+			yield(nil, ctx.Err())
 		}
 	}
 }
 
-func (u *Upload) take(row *feed.Row, stretch *Stretch) {
-	u.Read++
-	for problem := range Problems(row) {
-		stretch.Problems.Add(problem)
+func (s *Service) sendStretch(ctx context.Context, upload *Upload, stretch *Stretch) error {
+	for i := range stretch.observations {
+		stretch.observations[i].Upload.Index = upload.Published + int64(i)
 	}
-	if u.Terms.Tracked && !stretch.Roll.add(row) {
-		u.Unnamed++
-	}
-	if row.Rejected == nil {
-		stretch.observations = append(stretch.observations, u.observe(row))
-		stretch.Sales.add(&row.Item)
-	} else if u.RejectBytes < MaxRejectBytes {
-		u.RejectBytes += stretch.Rejects.AddRow(row, u.RejectBytes == 0)
-	}
-}
-
-func (u *Upload) observe(row *feed.Row) observation.Observation {
-	return observation.Observation{
-		Item:     row.Item,
-		EventID:  u.eventID(strconv.Itoa(row.Number)),
-		Retailer: u.Retailer,
-		At:       u.At,
-		Source:   offer.Feed,
-		Upload:   observation.UploadRow{ID: u.ID, Row: row.Number},
-	}
-}
-
-func (u *Upload) eventID(part string) string {
-	return "upload-" + strconv.FormatInt(u.ID, 10) + "-" + part
+	upload.Read, upload.Unnamed, upload.RejectBytes = stretch.end.Read, stretch.end.Unnamed, stretch.end.RejectBytes
+	upload.Published += int64(len(stretch.observations))
+	upload.Changed += stretch.shortcut.Changed
+	upload.Unchanged += stretch.shortcut.Unchanged
+	return s.Topic.PublishObservations(ctx, stretch.observations)
 }

@@ -53,9 +53,11 @@ type readingStore interface {
 	OpenUpload(ctx context.Context, retailer string, object Object, at time.Time) (int64, error)
 	// StartUpload fixes an upload's terms, unless another run has.
 	StartUpload(ctx context.Context, id int64, terms Terms, notes Tally) error
-	// ConfirmRows, if told to try, commits those rows of a stretch that pass Confirms, and says which.
-	// Its first answer for a stretch stands, so that every run publishes the same rows.
-	ConfirmRows(ctx context.Context, upload Upload, from int64, rows []observation.Observation, try bool) ([]bool, []change.Entry, error)
+	// ApplyRoutineRows commits those rows of a stretch that Shortcut.Try takes. Its first answer for a
+	// stretch stands, so that every run publishes the same rows.
+	ApplyRoutineRows(ctx context.Context, upload Upload, from int64, rows []observation.Observation) (Shortcut, []change.Entry, error)
+	// CountedRows is how many of an upload's published rows the pipeline has dealt with.
+	CountedRows(ctx context.Context, id int64) (int64, error)
 	// SaveStretch records the upload's state and checkpoint too. It reports false, and saves
 	// nothing, if another run has passed that point.
 	SaveStretch(ctx context.Context, upload Upload, stretch *Stretch) (bool, error)

@@ -36,9 +36,6 @@ type Upload struct {
 	Missing *Missing
 	// Accounted says that the pipeline has dealt with all that it is to be sent.
 	Accounted bool
-
-	// busy says that the last stretch had too few unchanged rows to repay looking for them.
-	busy bool
 }
 
 // Terms are how a file is read. They are fixed at the start, so that every run reads the same rows.
@@ -57,9 +54,9 @@ func (u *Upload) options() feed.Options {
 
 // Checkpoint is how much of a file has been sent on, so that a run that was cut short can resume.
 type Checkpoint struct {
-	// Read counts rows. Of those, Published went to the pipeline, Confirmed did not need to, and
-	// Unnamed were rejected and could be about any listing.
-	Read, Published, Confirmed, Unnamed int64
+	// Read counts rows. Of those, Published went to the pipeline, Changed and Unchanged took the
+	// shortcut, and Unnamed were rejected and could be about any listing.
+	Read, Published, Changed, Unchanged, Unnamed int64
 	// RejectBytes is the size so far of the sheet of rejected rows.
 	RejectBytes int64
 }

@@ -134,12 +134,12 @@ func TestAStalledUploadIsTakenUpAgain(t *testing.T) {
 	}
 }
 
-func TestUnchangedRowsOfALongFeedAreConfirmedAndCountedOnce(t *testing.T) {
+func TestRoutineRowsOfALongFeedSkipThePipelineAndCountOnce(t *testing.T) {
 	t.Parallel()
 	shop, clients := shared.Shop(t, "US"), connect(t)
 	shop.Push(long() + "a,,LINK/a,10.00\n")
 	seenAt := shop.Offer(t, "a").ObservedAt
-	next := strings.NewReplacer("s100,,,5.00", "s100,,,5.50", "s200,,,5.00", "s200,Renamed,,5.00", "s7000,,,5.00", "s7000,,,50.00").Replace(long())
+	next := strings.NewReplacer("s100,,,5.00", "s100,,LINK/b,5.50", "s200,,,5.00", "s200,Renamed,,5.00", "s7000,,,5.00", "s7000,,,50.00").Replace(long())
 	event, uploads := unannounced(t, clients, shop, next+"a,,LINK/a,10.00\n"), clients.Uploads()
 	event.At = event.At.Add(time.Second)
 	uploads.Topic = &topic{Stores: clients, pass: 1, err: errors.New("killed")}
@@ -150,6 +150,7 @@ func TestUnchangedRowsOfALongFeedAreConfirmedAndCountedOnce(t *testing.T) {
 	assert.Equal(t, upload.Counts{Changed: 1, Unchanged: 119, Held: 1, Rejected: 11_880}, report.Counts)
 	stored, err := clients.Postgres.Upload(t.Context(), report.ID)
 	require.NoError(t, err)
-	assert.EqualValues(t, 3, stored.Published, "only the rows that differ need the pipeline")
+	assert.EqualValues(t, 2, stored.Published, "only the renamed row and the doubtful one need the pipeline")
+	shop.HasHistory("b", "5.00", "5.50")
 	rig.Eventually(t, func(t *assert.CollectT) { assert.True(t, shop.Offer(t, "a").ObservedAt.After(seenAt)) })
 }
