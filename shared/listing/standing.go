@@ -48,6 +48,6 @@ func UnpackStanding(packed []byte) Standing {
 	}
 	s := Standing{Since: time.UnixMilli(next()), FirstVersion: int32(next()), Run: int32(next())}
 	s.PricedBy, s.FreshFor = offer.ByTrust[next()], time.Duration(next())*time.Second
-	s.Rejected = packed
+	s.Rejected = append(s.Rejected, packed...)
 	return s
 }

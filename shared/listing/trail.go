@@ -42,6 +42,11 @@ func (t Trail) All() iter.Seq[Span] {
 
 // With returns the trail with one more span.
 func (t Trail) With(next Span) Trail {
+	// No span is shorter than this, so a short trail has room without being counted.
+	const leastBytes = 2
+	if len(t) < maxSpans*leastBytes {
+		return append(make(Trail, 0, len(t)+10), t...).plus(next)
+	}
 	spans := append(slices.AppendSeq(make([]Span, 0, maxSpans+1), t.All()), next)
 	if len(spans) > maxSpans {
 		spans = thinned(spans)
@@ -49,12 +54,15 @@ func (t Trail) With(next Span) Trail {
 	return TrailOf(spans)
 }
 
+func (t Trail) plus(span Span) Trail {
+	return binary.AppendUvarint(binary.AppendUvarint(t, uint64(span.Price)), uint64(span.Until.Unix()))
+}
+
 // TrailOf packs spans, oldest first.
 func TrailOf(spans []Span) Trail {
 	packed := make(Trail, 0, 8*len(spans))
 	for _, span := range spans {
-		packed = binary.AppendUvarint(packed, uint64(span.Price))
-		packed = binary.AppendUvarint(packed, uint64(span.Until.Unix()))
+		packed = packed.plus(span)
 	}
 	return packed
 }

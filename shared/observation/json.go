@@ -68,9 +68,14 @@ func (o *Observation) Encode() ([]byte, error) {
 }
 
 // Decode reads a record's value into the observation, or returns why it never can be read.
+// The observation shares the value's bytes.
 func (o *Observation) Decode(value []byte) *offer.Fault {
 	var r record
-	if err := json.Unmarshal(value, &r); err != nil {
+	rest, err := json.Parse(value, &r, json.DontCopyString)
+	if err == nil && len(rest) > 0 {
+		err = errors.New("more follows its end")
+	}
+	if err != nil {
 		return offer.Faultf("malformed", "the record is not a JSON price event: %s", complaint(err))
 	}
 	r.GTIN, _ = gtin.Parse(r.GTIN)

@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -12,20 +14,30 @@ import (
 )
 
 // readRow is a listing as it was read, with its row's address and the transaction that wrote it.
-// An update by address skips the
-// index, and matches nothing if the row has been written since.
+// An update by address skips the index, and matches nothing if the row has been written since.
 type readRow struct {
 	listing.Listing
 	address pgtype.TID
 	writer  uint32
 }
 
+func (r *readRow) place() uint64 {
+	return uint64(r.address.BlockNumber)<<16 | uint64(r.address.OffsetNumber)
+}
+
 const listingColumns = `l.ctid, l.xmin, l.id, l.product_id, l.retailer_id, l.sku, l.page, l.currency, l.price, l.shipping,
 	l.availability, l.condition, l.version, l.seen_at, l.stale_at, l.source, l.stated_at, l.upload_id, l.trail, l.hold,
 	l.digest, l.link_digest, l.standing`
 
-// ListingsBySKU implements pipeline.Tx.
+// ListingsBySKU implements pipeline.Tx. In the order of the index, neighbours find their page at hand.
 func (tx *Tx) ListingsBySKU(ctx context.Context, keys []pipeline.SKUKey) ([]listing.Edit, error) {
+	slices.SortFunc(keys, func(a, b pipeline.SKUKey) int {
+		if a.Retailer != b.Retailer {
+			return strings.Compare(a.Retailer, b.Retailer)
+		}
+		return strings.Compare(a.SKU, b.SKU)
+	})
+	keys = slices.Compact(keys)
 	return tx.readListings(ctx, len(keys), `
 		SELECT `+listingColumns+` FROM unnest($1::text[], $2::text[]) AS k(retailer_id, sku)
 		JOIN listings l ON l.retailer_id = k.retailer_id AND l.sku = k.sku AND l.sku <> ''`,
@@ -63,13 +75,16 @@ func (tx *Tx) readListings(ctx context.Context, keys int, sql string, args ...an
 	}
 	var row readRow
 	l := &row.Listing
-	var standing []byte
+	var standing pgtype.DriverBytes
 	edits := make([]listing.Edit, 0, keys)
+	if len(tx.read) == 0 {
+		tx.read = make(map[int64]*readRow, keys)
+	}
 	rows, _ := tx.Query(ctx, sql, args...)
 	_, err := pgx.ForEachRow(rows, []any{
-		&row.address, &row.writer, &l.ID, &l.ProductID, &l.Retailer, &l.SKU, (*int64)(&l.Page),
-		(*string)(&l.Currency), (*amount)(&l.Price), (*amount)(&l.Shipping), (*string)(&l.Availability), (*string)(&l.Condition),
-		&l.Version, &l.SeenAt, &l.StaleAt, (*string)(&l.Source), &l.StatedAt, &l.Upload, (*[]byte)(&l.Trail), &l.Hold,
+		&row.address, &row.writer, &l.ID, &l.ProductID, wordIn(&l.Retailer), &l.SKU, (*int64)(&l.Page),
+		wordIn(&l.Currency), (*amount)(&l.Price), (*amount)(&l.Shipping), wordIn(&l.Availability), wordIn(&l.Condition),
+		&l.Version, &l.SeenAt, &l.StaleAt, wordIn(&l.Source), &l.StatedAt, &l.Upload, (*[]byte)(&l.Trail), &l.Hold,
 		&l.Digest, &l.LinkDigest, &standing,
 	}, func() error {
 		l.Standing = listing.UnpackStanding(standing)
@@ -82,6 +97,18 @@ func (tx *Tx) readListings(ctx context.Context, keys int, sql string, args ...an
 		return nil
 	})
 	return edits, err
+}
+
+// word scans a text column that mostly repeats the row before, and then makes no new string.
+type word[T ~string] struct{ target *T }
+
+func wordIn[T ~string](target *T) word[T] { return word[T]{target} }
+
+func (w word[T]) ScanBytes(text []byte) error {
+	if string(*w.target) != string(text) {
+		*w.target = T(text)
+	}
+	return nil
 }
 
 // amount is a bigint that is NULL when unknown.

@@ -1,11 +1,14 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"lowtide/shared/listing"
@@ -84,28 +87,51 @@ func (tx *Tx) updateListings(ctx context.Context, edits []edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	read := column(edits, func(e edit) *readRow { return tx.read[e.ID] })
-	var changed []listingColumn
-	for _, c := range writtenColumns {
-		// The version is always written, so that there is something to write.
-		for i := range edits {
-			if c.name == "version" || !c.same(&read[i].Listing, &edits[i].Listing) {
-				changed = append(changed, c)
-				break
-			}
+	// In the order of the table, neighbours find their page at hand, and two batches cannot deadlock.
+	pairs := column(edits, func(e edit) rewrite { row := tx.read[e.ID]; return rewrite{row.place(), row, e} })
+	slices.SortFunc(pairs, func(a, b rewrite) int { return cmp.Compare(a.place, b.place) })
+	edits, changed := column(pairs, func(p rewrite) edit { return p.edit }), changedColumns(pairs)
+	rows, args := rowsOf(edits, changed, []string{"unnest($1::tid[]) AS address", "unnest($2::xid[]) AS writer"}, []any{
+		column(pairs, func(p rewrite) pgtype.TID { return p.row.address }),
+		column(pairs, func(p rewrite) uint32 { return p.row.writer }),
+	})
+	// One scan of all the addresses costs far less than a nested loop, which starts a scan for each.
+	var update pgx.Batch
+	update.Queue(`SET LOCAL enable_nestloop = off`)
+	update.Queue(`SET LOCAL enable_hashjoin = on`)
+	update.Queue(`
+		UPDATE listings l SET (`+namesOf(changed)+`) = ROW(`+qualified("u", namesOf(changed))+`)
+		FROM (`+rows+`) u WHERE l.ctid = ANY($1) AND l.ctid = u.address AND l.xmin = u.writer`, args...).Exec(func(tag pgconn.CommandTag) error {
+		if tag.RowsAffected() != int64(len(edits)) {
+			return errOvertaken
+		}
+		return nil
+	})
+	update.Queue(`SET LOCAL enable_nestloop = on`)
+	update.Queue(`SET LOCAL enable_hashjoin = off`)
+	return tx.SendBatch(ctx, &update).Close()
+}
+
+type rewrite struct {
+	place uint64
+	row   *readRow
+	edit  edit
+}
+
+// changedColumns always has the version, so that there is something to write.
+func changedColumns(pairs []rewrite) (changed []listingColumn) {
+	differs := column(writtenColumns, func(c listingColumn) bool { return c.name == "version" })
+	for _, p := range pairs {
+		for i := range differs {
+			differs[i] = differs[i] || !writtenColumns[i].same(&p.row.Listing, &p.edit.Listing)
 		}
 	}
-	rows, args := rowsOf(edits, changed, []string{"unnest($1::tid[]) AS address", "unnest($2::xid[]) AS writer"}, []any{
-		column(read, func(r *readRow) pgtype.TID { return r.address }),
-		column(read, func(r *readRow) uint32 { return r.writer }),
-	})
-	tag, err := tx.Exec(ctx, `
-		UPDATE listings l SET (`+namesOf(changed)+`) = ROW(`+qualified("u", namesOf(changed))+`)
-		FROM (`+rows+`) u WHERE l.ctid = u.address AND l.xmin = u.writer`, args...)
-	if err == nil && tag.RowsAffected() != int64(len(edits)) {
-		return errOvertaken
+	for i, c := range writtenColumns {
+		if differs[i] {
+			changed = append(changed, c)
+		}
 	}
-	return err
+	return changed
 }
 
 func qualified(table, columns string) string {

@@ -38,7 +38,7 @@ func (db *DB) inTx(ctx context.Context, work func(*Tx) error) error {
 	const attempts = 10
 	for attempt := 1; ; attempt++ {
 		err := pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: beginBatch}, func(tx pgx.Tx) error {
-			return work(&Tx{Tx: tx, read: map[int64]*readRow{}})
+			return work(&Tx{Tx: tx})
 		})
 		if attempt == attempts || !lostRace(err) {
 			return err

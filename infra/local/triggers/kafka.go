@@ -70,6 +70,8 @@ type poller struct {
 	lags map[int32]int64
 	// waiting are fetched records that did not fit in the last batch.
 	waiting []*kgo.Record
+	// payload is the last event, whose memory the next takes over.
+	payload []byte
 }
 
 // connect takes a share of the partitions outright. Joining the group would leave a restart after a
@@ -181,6 +183,7 @@ func (p *poller) cut() ([]byte, kadm.Offsets, error) {
 		event.Records[p.Topic+"-"+strconv.Itoa(int(partition))] = records
 		offsets.AddOffset(p.Topic, partition, records[len(records)-1].Offset+1, -1)
 	}
-	payload, err := json.Append(make([]byte, 0, size+1024), &event, 0)
-	return payload, offsets, err
+	var err error
+	p.payload, err = json.Append(slices.Grow(p.payload[:0], size+1024), &event, 0)
+	return p.payload, offsets, err
 }
