@@ -20,6 +20,11 @@ func settle(ctx context.Context, running *services.Services, url string, withDem
 	s.PublicURL = cmp.Or(s.PublicURL, url)
 	s.MailFolder = cmp.Or(s.MailFolder, filepath.Join(running.Data, "mail"))
 	s.SecretsFolder = cmp.Or(s.SecretsFolder, filepath.Join(running.Data, "secrets"))
+	if s.BrowserProgram == "" {
+		if s.BrowserProgram, err = os.Executable(); err != nil {
+			return err
+		}
+	}
 	for file, secret := range map[string]*string{adminTokenFile: &s.AdminToken, "signing-secret": &s.SigningSecret} {
 		if *secret == "" {
 			if *secret, err = running.Secret(file); err != nil {

@@ -20,6 +20,7 @@ type commands struct {
 	feedCommands
 	Source  sourceCommand  `cmd:"" help:"Poll partner and affiliate APIs."`
 	Compare compareCommand `cmd:"" help:"Show where a product is cheapest."`
+	scrapeCommands
 	catalogueCommands
 	alertCommands
 	Review reviewCommand `cmd:"" help:"Decide doubtful prices and matches."`

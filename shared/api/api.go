@@ -54,6 +54,7 @@ func New(clients *stores.Stores) http.Handler {
 	s.retailerRoutes()
 	s.uploadRoutes()
 	s.sourceRoutes()
+	s.crawlRoutes()
 	s.reviewRoutes()
 	s.priceRoutes()
 	s.matchRoutes()

@@ -95,10 +95,11 @@ func (db *DB) AlertOffers(ctx context.Context, product int64) ([]alert.Offer, er
 	return offers[product], err
 }
 
+// alertOffers has an offer whose link is dead as one under review: it fires nothing, and keeps its product due.
 func alertOffers(ctx context.Context, q querier, products []int64) (map[int64][]alert.Offer, error) {
 	rows, _ := q.Query(ctx, `
 		SELECT l.product_id, coalesce(p.title, ''), l.id, l.retailer_id, d.title, d.url, l.currency, l.price, l.shipping,
-			l.availability, l.condition, l.seen_at, l.stale_at, l.hold IS NOT NULL, l.version, l.trail
+			l.availability, l.condition, l.seen_at, l.stale_at, l.hold IS NOT NULL OR `+linkIsDead+`, l.version, l.trail
 		FROM listings l JOIN listing_details d ON d.listing_id = l.id LEFT JOIN products p ON p.id = l.product_id
 		WHERE l.product_id = ANY($1) AND l.version > 0
 			AND NOT EXISTS (SELECT FROM retailer_policies WHERE retailer_id = l.retailer_id AND no_alerts)`, products)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"sync"
 	"time"
 
 	"lowtide/shared/observation"
@@ -69,20 +68,7 @@ type Poller struct {
 
 // Run polls each source on its own, so that none waits for another, until the context ends.
 func (p *Poller) Run(ctx context.Context) {
-	var runs sync.WaitGroup
-	defer runs.Wait()
-	slots := make(chan struct{}, maxRuns)
-	for wait := time.Duration(0); pace.Sleep(ctx, wait) == nil; {
-		claims, err := p.Store.ClaimSources(ctx, maxRuns-len(slots))
-		if wait = claimInterval; err != nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "cannot claim sources", "error", err)
-			wait = Lease / 3
-		}
-		for i := range claims {
-			slots <- struct{}{}
-			runs.Go(func() { p.Poll(ctx, &claims[i]); <-slots })
-		}
-	}
+	pace.Dispatch(ctx, "sources", maxRuns, claimInterval, p.Store.ClaimSources, p.Poll)
 }
 
 // Poll makes one run of a claimed source, and records how it ended.

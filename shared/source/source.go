@@ -117,20 +117,17 @@ func (d *Definition) Complete(credentials Credentials) error {
 }
 
 func (d *Definition) checkLimits() error {
-	between := func(d Duration, least, most time.Duration) bool {
-		return time.Duration(d) >= least && time.Duration(d) <= most
-	}
 	const day = 24 * time.Hour
 	switch {
-	case !between(d.Every, time.Second, day):
+	case !d.Every.IsBetween(time.Second, day):
 		return problem.Invalid.Errorf("every: must be from 1s to 24h")
-	case d.StaleAfter != 0 && !between(d.StaleAfter, time.Duration(d.Every), 30*day):
+	case d.StaleAfter != 0 && !d.StaleAfter.IsBetween(time.Duration(d.Every), 30*day):
 		return problem.Invalid.Errorf("stale_after: must be from the time between polls to 720h")
-	case !between(d.Timeout, time.Second, time.Minute):
+	case !d.Timeout.IsBetween(time.Second, time.Minute):
 		return problem.Invalid.Errorf("timeout: must be from 1s to 1m")
 	case d.RequestsPerSecond < 0.0001 || d.RequestsPerSecond > 1000 || d.RequestsPerDay < 0:
 		return problem.Invalid.Errorf("requests_per_second must be from 0.0001 to 1000, and requests_per_day above zero")
-	case d.Policy.MaxAge != 0 && !between(d.Policy.MaxAge, 10*time.Minute, 365*day):
+	case d.Policy.MaxAge != 0 && !d.Policy.MaxAge.IsBetween(10*time.Minute, 365*day):
 		return problem.Invalid.Errorf("policy.max_age: must be from 10m to 8760h")
 	}
 	return nil
