@@ -26,7 +26,7 @@ const longestCard = 2000
 
 func (o *outline) shapeOf(at int) shape {
 	e := &o.elements[at]
-	class, _, _ := strings.Cut(e.attribute("class"), " ")
+	class, _, _ := strings.Cut(clip(e.attribute("class"), 100), " ")
 	return shape{e.Data, strings.TrimRight(class, "0123456789")}
 }
 

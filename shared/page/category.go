@@ -144,12 +144,14 @@ func (r *reading) itemOn(c card) (item Offer) {
 	if c.link != 0 {
 		item.URL = r.elements[c.link].attribute("href")
 	}
+	innermost := c.element
 	if price := r.priceWithin(c.element); price != nil && !price.cues.has(notThePrice) {
+		innermost = price.element
 		item.Price, item.Currency, item.ListPrice = price.amount, r.currencyOf(price.Mention), r.listPriceBeside(price)
 	}
 	item.Availability = r.shownAvailability(int(e.from), int(min(e.to, e.from+longestCard)), c.element, false)
-	if item.Availability == "" && e.own.has(stock) {
-		item.Availability = availabilityIn(statements.in(e.attribute("class")))
+	for at := innermost; item.Availability == "" && at != 0 && r.contains(c.element, at); at = r.parent(at) {
+		item.Availability = availabilityIn(statements.in(r.elements[at].attribute("class")) & (inStock | outOfStock))
 	}
 	coded := r.within(c.element, r.coded)
 	for _, at := range coded[:min(len(coded), 20)] {
@@ -163,7 +165,7 @@ func (r *reading) itemOn(c card) (item Offer) {
 // priceWithin returns the likeliest price in an element, or nil.
 func (r *reading) priceWithin(at int) (best *mention) {
 	e, bestScore := &r.elements[at], 0.0
-	first, _ := slices.BinarySearchFunc(r.mentions, int(e.from), func(m mention, from int) int { return cmp.Compare(m.End, from+1) })
+	first := r.mentionFrom(int(e.from))
 	for i := first; i < min(len(r.mentions), first+20) && r.mentions[i].Start < int(e.to); i++ {
 		m := &r.mentions[i]
 		score := weigh(m, m.cues|r.region(m.element, at)&(hidden|choice))

@@ -14,7 +14,8 @@ import (
 const lamps = "https://shop.example/c/lamps"
 
 func listPage(list string) string {
-	return `<title>Lamps</title><nav><ul><li><a href="/sale">Sale</a> from $5</li><li><a href="/gifts">Gifts</a> $20</li></ul></nav><h1>Lamps</h1>` + list +
+	return `<title>Lamps</title><nav><ul><li><a href="/sale">Sale</a> from $5</li><li><a href="/gifts">Gifts</a> $20</li></ul></nav><h1>Lamps</h1>
+		<div class="price-filter"><span>$10</span></div>` + list +
 		`<div class="recently-viewed"><div><a href="/p/x"><img src="x.jpg">Rug</a> $90</div><div><a href="/p/y"><img src="y.jpg">Mat</a> $9</div></div>
 		<footer>Example Shop has sold lamps, rugs and other things for the home for many years. <a href="/terms">Terms</a></footer>`
 }
@@ -67,10 +68,20 @@ func TestEverythingOnACard(t *testing.T) {
 	}
 }
 
+func TestABadgeThatAClassShows(t *testing.T) {
+	const card = `<li><a href="/p/§">Lamp §</a><div class="price state-§"><b>$§9</b><span class="price__badge">Sold out</span></div></li>`
+	items := parse(t, listPage(strings.Replace(cards(2, card), "state-2", "price--sold-out", 1)), lamps).Category(page.Options{}).Items
+	assert.Equal(t, []string{"", "out_of_stock"}, each(items, func(o page.Offer) string { return string(o.Availability) }))
+}
+
 func TestACardsPriceOverrulesTheMarkups(t *testing.T) {
 	markup := jsonLD(`{"@type":"Product","url":"/p/1","gtin":"4006381333931","offers":{"price":25}}`)
 	items := parse(t, listPage(markup+cards(2, productCard)), lamps).Category(page.Options{}).Items
 	assert.Equal(t, []string{"19 04006381333931", "29 "}, each(items, func(o page.Offer) string { return o.Price + " " + o.GTIN }))
+}
+
+func TestAListInAWrapperNamedAfterItsSidebar(t *testing.T) {
+	assert.Len(t, itemLines(t, listPage(`<div class="with-sidebar"><ul class="facets-vertical">`+cards(6, productCard)+`</ul></div>`), page.Options{}), 6)
 }
 
 func TestAnEmptyListHasNoItems(t *testing.T) {

@@ -56,12 +56,18 @@ func (o *outline) embedded() embedded {
 	return data
 }
 
-// resolve follows a reference to a thing that is defined elsewhere in the markup.
-func (d embedded) resolve(t *thing) *thing {
-	if t != nil && len(t.parts) <= 2 {
-		return cmp.Or(d.defined[t.get(keyReference)], t)
+// resolve follows a reference to a thing that is defined elsewhere in the markup. It stops once
+// references have made the page's data many times its size.
+func (r *reading) resolve(t *thing) *thing {
+	if t == nil || len(t.parts) > 2 || r.resolved > maxThings {
+		return t
 	}
-	return t
+	target := cmp.Or(r.data.defined[t.get(keyReference)], t)
+	target.walk(func(inner *thing) bool {
+		r.resolved += len(inner.parts)
+		return true
+	})
+	return target
 }
 
 // microdata reads microdata and RDFa. Properties outside any scope become parts of the root.

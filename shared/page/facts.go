@@ -1,13 +1,8 @@
 package page
 
 import (
-	"cmp"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/net/html/atom"
-
-	"lowtide/shared/offer"
 )
 
 // fact is a value that the page gives a label, as in "Item no.: 4711".
@@ -62,6 +57,9 @@ func factsIn(line string, found cue) (facts []fact) {
 			return []fact{{label: label, value: strings.Trim(value, ": ")}}
 		}
 	}
+	if name, value, _ := strings.Cut(line, ":"); isSpacedCode(value) && labelBefore(name+":", value) != 0 {
+		return []fact{{label: labelBefore(name+":", value), value: strings.TrimSpace(value)}}
+	}
 	for at, from := 0, 0; at < len(line); {
 		length := strings.IndexFunc(line[at:]+" ", func(r rune) bool { return !isCodeRune(r) })
 		word, before := strings.TrimRight(line[at:at+length], "./-"), line[from:at]
@@ -75,6 +73,15 @@ func factsIn(line string, found cue) (facts []fact) {
 		at += length + size
 	}
 	return facts
+}
+
+// isSpacedCode is true of "AB 123" and "401 225 07", whose first word alone would not be unique.
+func isSpacedCode(text string) bool {
+	words := strings.Fields(text)
+	if len(words) < 2 || len(words) > 4 || len(text) > 24 || !hasDigit(words[len(words)-1]) || labels.in(text) != 0 {
+		return false
+	}
+	return !strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !isCodeRune(r) })
 }
 
 // labelBefore returns the label that ends a text. Running text such as "use code SAVE10" has none.
@@ -98,75 +105,6 @@ func valueOf(facts []fact, label cue, read func(string) string) string {
 	return ""
 }
 
-// buyButtons returns the controls that put the page's own product in the basket.
-func (r *reading) buyButtons() (buttons []int) {
-	for _, at := range r.buttons[:min(len(r.buttons), 4*maxCandidates)] {
-		e := &r.elements[at]
-		text := cmp.Or(r.textOf(at), e.attribute("value"))
-		control := e.DataAtom == atom.Button || e.DataAtom == atom.Input || e.DataAtom == atom.A
-		if e.hidden || e.own.has(disabled) || len(text) > 60 || len(buttons) == 8 {
-			continue
-		}
-		said := statements.in(text)
-		if (said.has(buy) || control && e.own.has(buy) && !said.has(outOfStock)) && !r.isAside(at) && !r.placeOf(at).has(furniture) {
-			buttons = append(buttons, at)
-		}
-	}
-	return buttons
-}
-
-// shownAvailability reads the first short line in a stretch of text that speaks of stock. Beside a
-// working buy button, "sold out" is about one size unless its element is named for the stock.
-func (r *reading) shownAvailability(from, to, anchor int, canBuy bool) offer.Availability {
-	for line := range strings.Lines(r.text[from:to]) {
-		start := from
-		if from += len(line); len(line) > 90 {
-			continue
-		}
-		said := availabilityIn(statements.in(line))
-		if said == "" {
-			continue
-		}
-		at := r.elementAt(start)
-		around := r.region(at, anchor)
-		if around.has(hidden|choice|elsewhere|furniture) || r.cardAround(at) != r.cardAround(anchor) {
-			continue
-		}
-		if said == offer.InStock || said == offer.Preorder || !canBuy || around.has(stock) && !around.has(linked) && said != offer.QuoteOnly {
-			return said
-		}
-	}
-	return ""
-}
-
-func availabilityIn(said cue) offer.Availability {
-	switch {
-	case said.has(preorder):
-		return offer.Preorder
-	case said.has(backorder):
-		return offer.Backorder
-	case said.has(outOfStock):
-		return offer.OutOfStock
-	case said.has(onRequest):
-		return offer.QuoteOnly
-	case said.has(inStock):
-		return offer.InStock
-	}
-	return ""
-}
-
-func conditionIn(text string) offer.Condition {
-	switch said := conditions.starting(text) | conditions.in(text)&refurbished; {
-	case said.has(refurbished):
-		return offer.Refurbished
-	case said.has(used):
-		return offer.Used
-	case said.has(brandNew):
-		return offer.New
-	}
-	return ""
-}
-
 // shownImage returns the first picture in a gallery, else the first that bears the product's name.
 func (r *reading) shownImage() (named string) {
 	for _, at := range r.images[:min(len(r.images), maxCandidates)] {
@@ -181,18 +119,4 @@ func (r *reading) shownImage() (named string) {
 		}
 	}
 	return named
-}
-
-// selectedAvailability reads a text that is known to be about stock, so a count or a yes will do.
-func selectedAvailability(text string) offer.Availability {
-	said := statements.in(text)
-	switch word := strings.ToLower(text); {
-	case word == "0" || strings.HasPrefix(word, "0 ") || word == "false" || word == "no":
-		return offer.OutOfStock
-	case availabilityIn(said) != "":
-		return availabilityIn(said)
-	case said.has(buy) || leadingDigits(word) > 0 || word == "true" || word == "yes" || word == "available":
-		return offer.InStock
-	}
-	return ""
 }

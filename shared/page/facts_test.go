@@ -26,6 +26,7 @@ func TestSKUOnThePage(t *testing.T) {
 		assert.Equal(t, "WL-204", found.SKU, body)
 		assert.False(t, found.SKUInferred, body)
 	}
+	assert.Equal(t, "401 225 07", mainOffer(t, shop("", price+`<p>Art.-Nr.: 401 225 07</p>`)).SKU)
 	for _, body := range []string{``, `<p>SKU: N/A</p>`, `<p>Promo code: SAVE10</p>`, `<p>This item 220V only</p>`, `<span class="sku">{{sku}}</span>`} {
 		assert.Empty(t, mainOffer(t, shop("", price+body)).SKU, body)
 	}
@@ -57,6 +58,7 @@ func TestAvailabilityOnThePage(t *testing.T) {
 		price + `<p>Out of stock</p>`:                                           offer.OutOfStock,
 		price + `<button disabled>Ausverkauft</button>`:                         offer.OutOfStock,
 		price + `<p>Нет в наличии</p>`:                                          offer.OutOfStock,
+		price + `<p>Pickup currently unavailable</p>`:                           "",
 		price + `<p>Non disponible</p>`:                                         offer.OutOfStock,
 		price + `<p class="product-stock">Sold out</p><button>Buy now</button>`: offer.OutOfStock,
 		price + `<p>XL: sold out</p><button>Buy now</button>`:                   "",

@@ -32,6 +32,8 @@ const (
 	// Where something stands.
 	elsewhere
 	furniture
+	// pane is furniture unless it is the product's own, as "product-header" is.
+	pane
 	hidden
 	choice
 	linked

@@ -23,6 +23,7 @@ const (
 	maxThings      = 500_000
 	maxDataDepth   = 120
 	maxValueLength = 4096
+	maxAttributes  = 100
 	maxMentions    = 30_000
 	maxCandidates  = 500
 	maxVariants    = 2048

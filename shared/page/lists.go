@@ -44,20 +44,20 @@ func (r *reading) listedCards() []card {
 	return r.innermost(cards)
 }
 
-// standsAside is true in a menu or among recommendations. A wrapper of most of the page is neither,
-// whatever it is called.
+// standsAside is true in a menu or among recommendations. What wraps the heading or most of the page
+// is neither, whatever it is called, and nor is a "with-sidebar" that holds a long list.
 func (r *reading) standsAside(at int) bool {
+	const longList = 6
 	for at = r.parent(at); at != 0; at = r.parent(at) {
 		e := &r.elements[at]
-		if e.own.has(elsewhere|furniture|hidden) && !r.holdsMainHeading(at) && !e.own.has(productish) || e.own.has(elsewhere) && !r.holdsMainHeading(at) {
+		if !e.own.has(elsewhere|furniture|hidden) || len(r.within(at, r.mains)) > 0 || len(r.textOf(at)) > len(r.text)*3/4 {
+			continue
+		}
+		if !e.own.has(pane) || e.own.has(elsewhere|hidden) || cuesOfTag(e.DataAtom) != 0 || len(r.within(at, r.images)) < longList {
 			return true
 		}
 	}
 	return false
-}
-
-func (r *reading) holdsMainHeading(at int) bool {
-	return len(r.within(at, r.mains)) > 0 || len(r.textOf(at)) > len(r.text)*3/4
 }
 
 // loneCard finds the one product on a list's last page, and its sold-out neighbours.

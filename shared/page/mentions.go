@@ -56,6 +56,12 @@ func (r *reading) findMentions() {
 	r.pardonLoneOldPrices()
 }
 
+// mentionFrom returns the index of the first mention that ends after an offset.
+func (r *reading) mentionFrom(offset int) int {
+	at, _ := slices.BinarySearchFunc(r.mentions, offset+1, func(m mention, offset int) int { return m.End - offset })
+	return at
+}
+
 func (r *reading) shows(a amount) bool { return r.shown[a] }
 
 // looksLikeMoney turns down "10 ft" and "5 KM" on a page that does not price in forints or marks,

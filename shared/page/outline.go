@@ -82,9 +82,19 @@ func (o *outline) textOf(at int) string {
 // elementAt returns the innermost element around an offset in the text.
 func (o *outline) elementAt(offset int) int { return int(o.runAt(offset).element) }
 
-func (o *outline) runAt(offset int) run {
-	after, _ := slices.BinarySearchFunc(o.runs, offset+1, func(r run, offset int) int { return cmp.Compare(int(r.from), offset) })
-	return o.runs[max(after-1, 0)]
+func (o *outline) runAt(offset int) run { return o.runs[max(o.runsUpTo(offset)-1, 0)] }
+
+// nextRun returns where the run after an offset starts, or the end of the text.
+func (o *outline) nextRun(offset int) int {
+	if next := o.runsUpTo(offset); next < len(o.runs) {
+		return int(o.runs[next].from)
+	}
+	return len(o.text)
+}
+
+func (o *outline) runsUpTo(offset int) int {
+	count, _ := slices.BinarySearchFunc(o.runs, offset+1, func(r run, offset int) int { return cmp.Compare(int(r.from), offset) })
+	return count
 }
 
 // region gathers the cues of an element and its ancestors, short of the first that holds the anchor.

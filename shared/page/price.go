@@ -17,6 +17,7 @@ const (
 	fromTags    = 3.0
 	fromState   = 3.0
 	fromScripts = 1.0
+	fromSummary = 1.5
 	fromRange   = 2.0
 	mostClaimed = 5.0
 
@@ -105,6 +106,7 @@ func (r *reading) choosePrice(s subject, buttons []int) *candidate {
 	b.claim(fromTags, []stated{s.tags})
 	b.claim(fromState, offersIn(s.state))
 	b.claim(fromScripts, s.loose)
+	b.claim(fromSummary, r.summarized())
 	first := r.anchor != 0
 	for i := range r.mentions {
 		m := &r.mentions[i]
@@ -197,7 +199,7 @@ func (r *reading) currencyFor(c *candidate) money.Currency {
 // beside returns the nearest visible amount that stands with the price and passes a test.
 func (r *reading) beside(price *mention, fits func(*mention) bool) amount {
 	const reach = 200
-	at, _ := slices.BinarySearchFunc(r.mentions, price.Start, func(m mention, start int) int { return cmp.Compare(m.Start, start) })
+	at := r.mentionFrom(price.Start)
 	for _, i := range [...]int{at - 1, at + 1, at - 2, at + 2, at - 3, at + 3} {
 		if i < 0 || i >= len(r.mentions) {
 			continue

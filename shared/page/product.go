@@ -38,7 +38,7 @@ func (r *reading) productOf(t *thing) product {
 	shared := p.stated
 	shared.SKU, shared.GTIN, shared.MPN, shared.id = "", "", "", ""
 	for variant := range t.all(keyVariants) {
-		if variant = r.data.resolve(variant); len(p.variants) >= maxVariants {
+		if variant = r.resolve(variant); len(p.variants) >= maxVariants {
 			break
 		}
 		described := r.describe(variant, shared)
@@ -56,7 +56,7 @@ func (r *reading) productOf(t *thing) product {
 
 func (r *reading) offersOf(t *thing, described stated) (offers []stated) {
 	for terms := range t.all(keyOffers) {
-		if terms = r.data.resolve(terms); len(offers) >= maxVariants {
+		if terms = r.resolve(terms); len(offers) >= maxVariants {
 			break
 		}
 		outer, before := r.describe(terms, described), len(offers)
@@ -82,8 +82,8 @@ func (r *reading) describe(t *thing, s stated) stated {
 			s.GTIN = valid
 		}
 	}
-	s.Brand = cmp.Or(cleanText(t.get(keyBrand)), cleanText(r.data.resolve(t.first(keyBrand)).get(keyName)), s.Brand)
-	s.ImageURL = cmp.Or(t.get(keyImage, keyURL), r.data.resolve(t.first(keyImage)).get(keyURL), s.ImageURL)
+	s.Brand = cmp.Or(cleanText(t.get(keyBrand)), cleanText(r.resolve(t.first(keyBrand)).get(keyName)), s.Brand)
+	s.ImageURL = cmp.Or(t.get(keyImage, keyURL), r.resolve(t.first(keyImage)).get(keyURL), s.ImageURL)
 	s.URL = cmp.Or(t.get(keyURL), s.URL)
 	s.Availability = cmp.Or(statedAvailability(t), s.Availability)
 	s.Condition = cmp.Or(conditionIn(lastTerm(t.get(keyCondition, keyReference))), s.Condition)
@@ -180,7 +180,7 @@ func statedAvailability(t *thing) offer.Availability {
 // statedShipping returns the cheapest rate to the shop's country. Without a country, rates must agree.
 func (r *reading) statedShipping(t *thing, currency money.Currency) (cheapest amount) {
 	for details := range t.all(keyShipping) {
-		details = r.data.resolve(details)
+		details = r.resolve(details)
 		rate := details.first(keyShippingRate)
 		cost := r.amountIn(cmp.Or(rate.get(keyAmount), rate.get(keyPrice)), currency)
 		if in := currencyCode(rate.get(keyCurrency)); cost == "" || in != "" && in != currency || !r.reaches(details) {

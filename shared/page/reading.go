@@ -29,6 +29,8 @@ type reading struct {
 	mentions []mention
 	shown    map[amount]bool
 	cards    []card
+	// resolved counts the things that references have led to.
+	resolved int
 
 	// These serve selectors, and are made when one is used.
 	compiled map[string]cascadia.Selector

@@ -11,6 +11,10 @@ import (
 func (r *reading) markReductions() {
 	previous := -1
 	for i := range r.mentions {
+		if i > 0 {
+			promoteReplacement(&r.mentions[i-1], &r.mentions[i])
+			promoteReplacement(&r.mentions[i], &r.mentions[i-1])
+		}
 		if m := &r.mentions[i]; m.cues.has(notThePrice|beforeTax) || r.elements[m.element].hidden || !isPositive(m.amount) {
 			continue
 		}
@@ -18,6 +22,13 @@ func (r *reading) markReductions() {
 			r.markReduction(&r.mentions[previous], &r.mentions[i])
 		}
 		previous = i
+	}
+}
+
+// promoteReplacement takes the lower amount next to a crossed-out one for a price, whatever it is called.
+func promoteReplacement(old, other *mention) {
+	if old.cues.has(struck) && max(old.Start-other.End, other.Start-old.End) < 16 && isLess(other.amount, old.amount) {
+		other.cues |= priced
 	}
 }
 

@@ -2,9 +2,6 @@ package page
 
 import (
 	"cmp"
-	"net/url"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -157,7 +154,7 @@ func (r *reading) addNamedCodes(found *codes) {
 // codeOf returns the code that an element holds, and whether it is named as a SKU or as an ID.
 func (o *outline) codeOf(at int) (label cue, value string) {
 	e := &o.elements[at]
-	offer := func(name cue, text string) {
+	consider := func(name cue, text string) {
 		if text != "" && isCode(text) && name.has(skuLabel|idLabel) && label != skuLabel && (label == 0 || name.has(skuLabel)) {
 			if label, value = idLabel, text; name.has(skuLabel) {
 				label = skuLabel
@@ -169,13 +166,13 @@ func (o *outline) codeOf(at int) (label cue, value string) {
 		if name == "product" {
 			name = "product_id"
 		}
-		offer(names.in(name)|e.own, e.attribute("value"))
+		consider(names.in(name)|e.own, e.attribute("value"))
 	} else if e.own.has(skuLabel) || !e.own.has(buy) {
-		offer(e.own, o.textOf(at))
+		consider(e.own, o.textOf(at))
 	}
 	for _, a := range e.Attr {
 		if strings.HasPrefix(a.Key, "data-") && len(a.Val) <= longestCode {
-			offer(names.ending(a.Key), a.Val)
+			consider(names.ending(a.Key), a.Val)
 		}
 	}
 	return label, value
@@ -213,41 +210,6 @@ func cleanCode(text string) string {
 func barcode(text string) string {
 	if code, valid := gtin.Parse(text); valid {
 		return code
-	}
-	return ""
-}
-
-// holdsCode reports whether a code stands in an address, other than as part of a longer number.
-func holdsCode(address, code string) bool {
-	before, after, found := strings.Cut(strings.ToLower(address), strings.ToLower(code))
-	return found && hasDigit(code) && leadingDigits(after) == 0 && (before == "" || !isDigit(before[len(before)-1]))
-}
-
-var (
-	// wholeCode is a path segment that is nothing but a code, and edgeCode a number at the end or the start of a slug.
-	wholeCode = regexp.MustCompile(`^(?:\d{4,}|[A-Z0-9][A-Z0-9_-]{5,}|[a-zA-Z]{0,4}\d[a-zA-Z0-9]{4,})$`)
-	edgeCode  = regexp.MustCompile(`[-_,.](?:p|id|i)?(\d{5,})$|^(\d{3,})-[a-z]`)
-)
-
-// codeInAddress guesses which part of an address is the product's number.
-func codeInAddress(address *url.URL) string {
-	for pair := range strings.SplitSeq(address.RawQuery, "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		if (name == "id" || names.ending(name).has(skuLabel|idLabel)) && isCode(value) {
-			return value
-		}
-	}
-	segments := strings.Split(strings.Trim(address.Path, "/"), "/")
-	for _, segment := range slices.Backward(segments[max(len(segments)-3, 0):]) {
-		if extension := path.Ext(segment); !hasDigit(extension) {
-			segment = strings.TrimSuffix(segment, extension)
-		}
-		if wholeCode.MatchString(segment) && hasDigit(segment) {
-			return segment
-		}
-		if parts := edgeCode.FindStringSubmatch(segment); parts != nil {
-			return cmp.Or(parts[1], parts[2])
-		}
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lowtide/shared/offer"
+	"lowtide/shared/pricetext"
 )
 
 // subject is what each kind of embedded data says of the product that the page is about.
@@ -159,6 +160,19 @@ func (r *reading) isSubject(t *thing) bool {
 	}
 	general, _, _ := strings.Cut(variant.get(keyName), " - ")
 	return variant.name == "data-product_variations" || r.likeness(general) >= sameProduct
+}
+
+// summarized returns the amounts in the title and the description that search results show.
+func (r *reading) summarized() (amounts []stated) {
+	for _, text := range []string{r.title, r.meta("description", "og:description"), r.meta("twitter:data1")} {
+		text = pricetext.Plain(text)
+		for found := range pricetext.All(text) {
+			if found.Symbol != "" && !leadIns.in(text[max(found.Start-leadInLength, 0):found.Start]).has(notThePrice) {
+				amounts = append(amounts, stated{Offer: Offer{Price: found.Decimal(r.expected...)}})
+			}
+		}
+	}
+	return amounts
 }
 
 // tagged reads OpenGraph and its extension for products.

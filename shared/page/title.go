@@ -2,9 +2,12 @@ package page
 
 import (
 	"math/bits"
+	"strings"
 	"unicode"
 
 	"golang.org/x/net/html/atom"
+
+	"lowtide/shared/pricetext"
 )
 
 // fingerprint is the set of a text's pairs of letters, which compares titles in any script.
@@ -50,32 +53,53 @@ func (r *reading) findAnchor(names ...string) {
 	for _, name := range append(names, r.title, r.meta("og:title")) {
 		r.naming = append(r.naming, fingerprintOf(name))
 	}
-	best, tried := 0.45, 0
-	for _, at := range r.headings {
-		e, text := &r.elements[at], r.textOf(at)
-		if len(text) < 2 || len(text) > 600 || e.DataAtom != atom.H1 && tried > maxCandidates {
-			continue
-		}
-		tried++
-		score := r.likeness(text) + headingWeight(e)
-		if score <= best {
-			continue
-		}
-		if e.hidden {
-			score -= 0.4
-		}
-		if around := r.region(at, 0); around.has(linked | elsewhere) {
-			score -= 0.3
-		} else if around.has(furniture) {
-			score -= 0.15
-		}
-		if score > best {
+	best := 0.45
+	for _, at := range r.possibleTitles() {
+		if score := r.titleScore(at, best); score > best {
 			r.anchor, best = at, score
 		}
 	}
 	if r.anchor != 0 {
 		r.naming = append(r.naming, fingerprintOf(r.textOf(r.anchor)))
 	}
+}
+
+// possibleTitles returns the headings, and the elements whose text is a good part of the page's title.
+func (r *reading) possibleTitles() (candidates []int) {
+	for _, at := range r.headings {
+		if length := len(r.textOf(at)); length >= 2 && length <= 600 && (len(candidates) < maxCandidates || r.elements[at].DataAtom == atom.H1) {
+			candidates = append(candidates, at)
+		}
+	}
+	title := pricetext.Plain(r.title)
+	for _, piece := range r.runs {
+		if text := r.textOf(int(piece.element)); len(text) >= max(len(title)/4, 6) && len(candidates) < 2*maxCandidates && strings.Contains(title, text) {
+			candidates = append(candidates, int(piece.element))
+		}
+	}
+	return candidates[:min(len(candidates), 2*maxCandidates)]
+}
+
+// titleScore rates an element as the title, and gives up early on one that cannot beat a score.
+func (r *reading) titleScore(at int, toBeat float64) float64 {
+	const beforeAPrice = 0.2
+	e := &r.elements[at]
+	score := r.likeness(r.textOf(at)) + headingWeight(e)
+	if score+beforeAPrice <= toBeat {
+		return 0
+	}
+	if next := r.mentionFrom(int(e.from)); next < len(r.mentions) && r.mentions[next].Start < int(e.to)+600 && score > 0.4 {
+		score += beforeAPrice
+	}
+	if e.hidden {
+		score -= 0.4
+	}
+	if around := r.region(at, 0); around.has(linked|elsewhere) || len(r.within(at, r.links)) > 0 && e.DataAtom != atom.H1 {
+		score -= 0.35
+	} else if around.has(furniture) {
+		score -= 0.15
+	}
+	return score
 }
 
 func headingWeight(e *element) (weight float64) {

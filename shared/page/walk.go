@@ -40,6 +40,7 @@ func (w *walker) visitChildren(at int) {
 }
 
 func (w *walker) visit(node *html.Node, parent int) {
+	node.Attr = node.Attr[:min(len(node.Attr), maxAttributes)]
 	at, offset := len(w.elements), int32(len(w.page))
 	own := cuesOfTag(node.DataAtom) | w.readAttributes(node, at)
 	e := element{Node: node, parent: int32(parent), end: int32(at + 1), from: offset, to: offset, own: own}
@@ -119,8 +120,8 @@ func (w *walker) cuesOfName(name string) cue {
 		if cues = names.in(name); hides(name) {
 			cues |= hidden
 		}
-		if cues.has(productish | priced) { // as in "product-header"
-			cues &^= furniture
+		if cues.has(pane) && !cues.has(productish|priced) {
+			cues |= furniture
 		}
 		w.named[name] = cues
 	}

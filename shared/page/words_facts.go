@@ -37,6 +37,9 @@ var statements = newLexicon(false, map[cue]string{
 		在庫切れ 在庫なし 売り切れ 品切れ 完売 販売終了 售完 缺貨 缺货 售罄 无货 補貨中 已下架 품절`,
 	inStock: `in_stock instock instoreonly onlineonly limitedavailability limited_availability low_stock available_now ready_to_ship auf_lager lieferbar vorrätig sofort_verfügbar en_stock disponible disponibile disponibilità_immediata disponível em_estoque em_stock
 		op_voorraad i_lager på_lager varastossa laos w_magazynie dostępny skladem skladom în_stoc in_stoc raktáron készleten na_zalogi stokta_var διαθέσιμο в_наличии в_наявності 在庫あり 有貨 有货 現貨 现货`,
+	stock: `availability verfügbarkeit disponibilité disponibilità disponibilidad disponibilidade beschikbaarheid dostępność dostupnost наличие`,
+	// What is out of stock in a branch, or cannot be collected, may still be sent.
+	elsewhere: `pickup pick_up collect* store stores notify alert* abholung filiale magasin retrait negozio tienda`,
 	preorder:  `pre_order preorder presale pre_sale vorbestell* précommande* preordin* preventa pré_venda przedsprzedaż ön_sipariş предзаказ 予約受付 予約注文 預購 预售`,
 	backorder: `backorder* back_order* madetoorder made_to_order nachbestell* sur_commande su_ordinazione bajo_pedido na_zamówienie na_objednávku под_заказ 取り寄せ`,
 	onRequest: `call_for_price call_for_pricing price_on_request price_on_application request_a_quote contact_us_for_price preis_auf_anfrage prix_sur_demande sur_devis prezzo_su_richiesta

@@ -23,8 +23,11 @@ var names = newLexicon(true, map[cue]string{
 	elsewhere: `*related* *recommend* reco recos *similar* *upsell* up_sell* *crosssell* cross_sell* *crossell* xsell *carousel* *recently* viewed also_bought also_like
 		sponsored accessor* suggest* bestseller* best_sellers bought_together fbt sims comparison alternativ* other_products more_products featured_products popular
 		complete_the_look zubehoer`,
-	furniture: `header *footer* nav navbar navigation *menu* *minicart* mini_cart *minibasket* mini_basket cart_drawer cart_total* cart_summary shopping_cart basket_total subtotal
-		*breadcrumb* modal popup popover tooltip cookie* newsletter reviews comments topbar top_bar announcement* banner usp usps filter* facet* logo sidebar`,
+	choice | conditional: `filter filters facet*`,
+	pane:                 `header sidebar banner`,
+	furniture: `*footer* nav navbar navigation *menu* *minicart* mini_cart *minibasket* mini_basket cart_drawer cart_total* cart_summary shopping_cart basket_total subtotal
+		*breadcrumb* modal popup popover tooltip cookie* newsletter reviews comments topbar top_bar announcement* usp usps logo`,
+	hidden: `price_badge`, // Shopify's themes always write "Sold out" here, and show it by a class.
 	choice: `swatch*`,
 	pager:  `*pagina* pager* paging pages page_numbers page_nav pagenav* load_more`,
 
@@ -32,7 +35,7 @@ var names = newLexicon(true, map[cue]string{
 	productish: `*product* *produkt* *produit* *prodotto* *producto* item article card tile goods`,
 	buy:        `add_to_cart *addtocart* add_cart *addcart* add_to_bag *addtobag* add_to_basket *addtobasket* buy *buybox* *buynow* button_cart btn_cart tocart atc`,
 	chore:      `*wishlist* wish_list favorit* favourit* compare quick_view *quickview* rating* review* share login brand* vendor manufacturer`,
-	stock:      `*stock* *availab* *disponib* *verfuegbar* lieferstatus sold_out *soldout*`,
+	stock:      `*stock* *availab* *disponib* *verfuegbar* lieferstatus`,
 	gallery:    `*gallery* main_image *mainimage* main_img product_image* product_img product_photo* product_media zoom* landing_image`,
 	onward:     `next* *nextpage* weiter suivant load_more`,
 	disabled:   `disabled inactive`,

@@ -26,7 +26,7 @@ var leadIns = newLexicon(false, map[cue]string{
 		bespaar korting oszczędz* ušetří* sleva prihran* kazanç экономия выгода скидка бонус* 割引 節省 节省 現省 折抵 立减 적립`,
 	delivery: `shipping delivery postage p_&_p freight versand* lieferung livraison frais_de_port expédition spedizione consegna envío envio portes frete entrega verzend* bezorg*
 		frakt fragt dostaw* wysyłk* doprava poštovné livrare transport dostava poštnina szállítás* kargo доставк* 送料 配送料 運費 运费 배송비`,
-	threshold: `over above orders spend minimum under up_to subtotal cart basket bag bestellwert einkaufswert warenkorb dès d_achat* panier supérieur* superior* ordini carrello pedidos compras carrito carrinho
+	threshold: `over above orders spend minimum under up_to subtotal cart basket bag bestellwert einkaufswert warenkorb d_achat* panier supérieur* superior* ordini carrello pedidos compras carrito carrinho
 		boven winkelwagen powyżej koszyk nad košík peste üzeri sepet* свыше заказ* корзин* 滿 满 購物車`,
 	conditional: `member* club with_code with_coupon with_card subscribe subscription trade_in warranty protection insurance gift_wrap* gift_card 0_or_more 0_+ used import estimate maximum_bid
 		mitglied* gutschein* garantie gebraucht adhérent* fidélité d_occasion usato usati garanzia socio* garantía по_карте 会員 會員 会员`,

@@ -1,0 +1,5 @@
+package main
+
+import "lowtide/scripts/bench/pagebench"
+
+func init() { suites["pages"] = pagebench.Run }

@@ -1,0 +1,102 @@
+package page
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"lowtide/shared/offer"
+)
+
+// variants returns the fullest list of variants that the page has, each told apart by SKU or address.
+func (s subject) variants() (fullest []stated) {
+	var marked []stated
+	for _, p := range s.markup {
+		if marked = append(marked, p.variants...); len(p.variants) == 0 {
+			marked = append(marked, p.stated)
+		}
+	}
+	fullest = distinct(marked)
+	for _, p := range s.state {
+		if own := distinct(p.variants); len(own) > len(fullest) || len(own) == len(fullest) && len(own) > 1 && fullest[0].SKU == "" {
+			fullest = own
+		} else {
+			complete(fullest, own)
+		}
+	}
+	return fullest
+}
+
+// distinct merges the entries that describe one variant, as two plug-ins' markup does.
+func distinct(offers []stated) (kept []stated) {
+	skus, addresses := map[string]bool{}, map[string]bool{}
+	offers = slices.DeleteFunc(slices.Clone(offers), func(s stated) bool { return s.Price == "" && len(offers) > 1 && s.Availability == "" })
+	for _, s := range offers {
+		skus[s.SKU], addresses[s.URL] = true, true
+	}
+	// Variants that all carry their parent's SKU differ only in their address.
+	byAddress := len(skus) == 1 && len(addresses) > 1 && !addresses[""]
+	seen := map[string]bool{}
+	for _, s := range offers {
+		if byAddress {
+			s.SKU = ""
+		}
+		identity := cmp.Or(s.SKU, s.URL)
+		if len(kept) == 0 || identity != "" && !seen[identity] && len(kept) < maxVariants && (kept[0].SKU != "" || kept[0].URL != "") {
+			kept, seen[identity] = append(kept, s), true
+			seen[s.URL] = true
+		}
+	}
+	return kept
+}
+
+// complete adds what a second list knows of the same variants.
+func complete(variants, others []stated) {
+	bySKU := map[string]stated{}
+	for _, other := range others {
+		bySKU[other.SKU] = other
+	}
+	for i := range variants {
+		if v, other := &variants[i], bySKU[variants[i].SKU]; v.SKU != "" {
+			v.GTIN, v.URL, v.Availability = cmp.Or(v.GTIN, other.GTIN), cmp.Or(v.URL, other.URL), cmp.Or(v.Availability, other.Availability)
+			if v.Price == other.Price {
+				v.ListPrice = cmp.Or(v.ListPrice, other.ListPrice)
+			}
+		}
+	}
+}
+
+// chooseVariant returns the variant that the address asks for, else the first at the shown price, or -1.
+func (r *reading) chooseVariant(variants []stated, price *candidate) (chosen int, asked bool) {
+	values := map[string]bool{}
+	for _, list := range r.address.Query() {
+		values[list[0]] = list[0] != ""
+	}
+	best, here := -1, offer.CanonicalURL(r.address.String())
+	chosen = -1
+	for i, v := range variants {
+		score := 0
+		if len(values) > 0 && len(variants) > 1 && (values[v.SKU] || values[v.id] || r.selects(v.URL, here)) {
+			score += 8
+		}
+		if price != nil && v.Price == price.amount {
+			score += 4
+		}
+		if len(v.SKU) >= 4 && i < 64 && strings.Contains(r.text, v.SKU) {
+			score += 2
+		}
+		if v.Availability != offer.OutOfStock {
+			score++
+		}
+		if score > best {
+			chosen, best = i, score
+		}
+	}
+	return chosen, best >= 8
+}
+
+func (r *reading) selects(link, here string) bool {
+	target, err := url.Parse(r.absolute(link))
+	return err == nil && target.RawQuery != "" && offer.CanonicalURL(target.String()) == here
+}
