@@ -8,7 +8,7 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases on every run; try others with `make test RAPID_SEED=0`.
 export RAPID_SEED ?= 1
 
-.PHONY: run build test bench lint install dist clean
+.PHONY: run build test bench chaos fuzz lint install dist clean
 
 run: build ## Run Lowtide with its demo
 	bin/lowtide up --demo
@@ -25,11 +25,22 @@ bench: build ## Measure against baselines; choose with BENCH="pipeline --scale 0
 	go build -o bin/ ./scripts/bench
 	bin/bench $(BENCH)
 
+chaos: build ## Break things under load, and check the end state; shorter with CHAOS="--faults 20"
+	go build -o bin/ ./scripts/chaos
+	bin/chaos $(CHAOS)
+
+FUZZ_TIME ?= 30s
+fuzz: ## Fuzz each parser in turn; a failing input is saved as a test
+	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' shared | while IFS=': ' read -r file _ name; do \
+		echo "$$name in $$file"; go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) || exit 1; \
+	done
+
 lint: $(LINT) $(PYTHON_TOOLS)/mypy
 	go vet ./...
 	$(LINT) run
 	$(PYTHON_TOOLS)/ruff check --no-cache scripts/train
 	$(PYTHON_TOOLS)/mypy --strict --cache-dir .tools/mypy scripts/train
+	mvn --batch-mode --quiet --file scripts/bench/flink compile checkstyle:check
 
 $(PYTHON_TOOLS)/mypy: scripts/train/requirements.txt
 	python3 -m venv .tools/python
