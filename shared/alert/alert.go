@@ -84,6 +84,8 @@ type Summary struct {
 	FiredAt     *time.Time     `json:"fired_at"`
 	FiredPrice  *string        `json:"fired_price"`
 	Shopper
+	// Rule is what Condition describes. It is not part of the JSON.
+	Rule *Rule `json:"-"`
 }
 
 // Summary describes the alert, given its product's title and its owner.
@@ -93,23 +95,28 @@ func (a *Alert) Summary(title string, owner Shopper) Summary {
 		TargetPrice: a.Currency.FormatMaybe(money.Maybe{Minor: a.Target, Known: a.Target != AnyPrice}),
 		Percent:     a.Percent, Days: a.Days, IncludeUsed: a.IncludeUsed, Retailers: a.Retailers, Rearm: a.Rearm,
 		State: a.State, Active: a.State == Active, CreatedAt: a.CreatedAt, FiredAt: a.FiredAt,
-		FiredPrice: a.Currency.FormatMaybe(a.ToldPrice), Shopper: owner,
+		FiredPrice: a.Currency.FormatMaybe(a.ToldPrice), Shopper: owner, Rule: &a.Rule,
 	}
 }
 
 // Describe puts the rule in words, such as "at or below 180.00 USD, new or used".
 func (r *Rule) Describe() string {
+	return r.DescribeWith(func(amount string, currency money.Currency) string { return amount + " " + string(currency) })
+}
+
+// DescribeWith is Describe with another way of writing amounts.
+func (r *Rule) DescribeWith(write func(amount string, currency money.Currency) string) string {
 	var parts []string
 	switch r.Kind {
 	case Drop:
-		parts = append(parts, fmt.Sprintf("%d%% off %s", r.Percent, r.amount(r.FirstPrice.Minor)))
+		parts = append(parts, fmt.Sprintf("%d%% off %s", r.Percent, write(r.Currency.Format(r.FirstPrice.Minor), r.Currency)))
 	case BackInStock:
 		parts = append(parts, "back in stock")
 	case Lowest:
 		parts = append(parts, fmt.Sprintf("at its lowest price in %d days", r.Days))
 	}
 	if r.Target != AnyPrice {
-		parts = append(parts, "at or below "+r.amount(r.Target))
+		parts = append(parts, "at or below "+write(r.Currency.Format(r.Target), r.Currency))
 	}
 	if r.IncludeUsed {
 		parts = append(parts, "new or used")
@@ -118,8 +125,4 @@ func (r *Rule) Describe() string {
 		parts = append(parts, "from "+strings.Join(r.Retailers, " or "))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (r *Rule) amount(price money.Minor) string {
-	return r.Currency.Format(price) + " " + string(r.Currency)
 }

@@ -64,3 +64,10 @@ func (s Signer) Open(purpose Purpose, token string) (Grant, error) {
 	}
 	return grant, nil
 }
+
+// Holder is the shopper who has a working link.
+type Holder struct {
+	Shopper
+	Grant
+	ID int64
+}

@@ -1,12 +1,9 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 	"strconv"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -91,7 +88,6 @@ func (s *server) alertRoutes() {
 		return nil, s.Postgres.DeleteAlert(ctx, shopper, in.ID)
 	}, needsShopper)
 	s.shopperRoutes()
-	s.alertPages()
 }
 
 func (s *server) addAlert(ctx context.Context, in *newAlertInput) (*reply[alert.Summary], error) {
@@ -107,62 +103,18 @@ func (s *server) addAlert(ctx context.Context, in *newAlertInput) (*reply[alert.
 		}
 		channels = append(channels, address)
 	}
-	a, err := s.draft(ctx, &in.Body)
+	body := &in.Body
+	a, err := alert.Wish{
+		Kind: body.Kind, Currency: money.Currency(body.Currency), TargetPrice: string(body.TargetPrice), Percent: body.Percent, Days: body.Days,
+		IncludeUsed: body.IncludeUsed, Retailers: body.Retailers,
+	}.Draft(ctx, s.Postgres, string(body.ProductID), s.Home())
 	if err != nil {
 		return nil, err
 	}
-	if vouched {
+	if a.Rearm = body.Rearm; vouched {
 		a.State = alert.Active
 	}
 	return ok(s.Postgres.AddAlert(ctx, a, owner, channels...))
-}
-
-// draft checks an alert against the catalogue.
-func (s *server) draft(ctx context.Context, body *NewAlert) (a alert.Alert, err error) {
-	ref, err := productRef(string(body.ProductID))
-	if err != nil {
-		return a, err
-	}
-	a = alert.Alert{ListingID: ref.ID, Rearm: body.Rearm, State: alert.Unconfirmed}
-	if a.ProductID, err = s.Postgres.FindProduct(ctx, ref); err != nil {
-		return a, err
-	}
-	if err := s.checkRetailers(ctx, body.Retailers); err != nil {
-		return a, err
-	}
-	offers, err := s.Postgres.AlertOffers(ctx, a.ProductID)
-	if err != nil {
-		return a, err
-	}
-	market, err := s.market("", cmp.Or(body.Currency, string(onlyCurrency(offers))))
-	if err != nil {
-		return a, err
-	}
-	a.Rule, err = alert.Wish{
-		Kind: body.Kind, Currency: market.Currency, TargetPrice: string(body.TargetPrice), Percent: body.Percent, Days: body.Days,
-		IncludeUsed: body.IncludeUsed, Retailers: body.Retailers,
-	}.Rule(offers, time.Now())
-	return a, err
-}
-
-func onlyCurrency(offers []alert.Offer) money.Currency {
-	if len(offers) == 0 || slices.ContainsFunc(offers, func(o alert.Offer) bool { return o.Currency != offers[0].Currency }) {
-		return ""
-	}
-	return offers[0].Currency
-}
-
-func (s *server) checkRetailers(ctx context.Context, ids []string) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	known, err := s.Postgres.RetailersByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !strconv.CanBackquote(id) }))
-	for _, id := range ids {
-		if _, found := known[id]; err == nil && !found {
-			return problem.Invalid.Errorf("retailers: there is no retailer %.70q", id)
-		}
-	}
-	return err
 }
 
 func (s *server) alerts(ctx context.Context, in *alertsInput) (*reply[AlertPage], error) {

@@ -13,6 +13,7 @@ import (
 	"lowtide/shared/ratelimit"
 	"lowtide/shared/stores"
 	"lowtide/shared/stream"
+	"lowtide/shared/web"
 )
 
 // server has a method for each group of routes, in a file of that name.
@@ -26,14 +27,16 @@ type server struct {
 	limiter       *ratelimit.Limiter
 	hub           *stream.Hub
 	streams       atomic.Int64
+	site          *web.Site
 }
 
-// New returns all routes.
+// New returns all routes, and the site's pages.
 func New(clients *stores.Stores) http.Handler {
 	s := &server{
 		Stores: clients, mux: http.NewServeMux(), comparisons: compare.NewService(clients.Postgres, clients.Redis),
 		limiter: ratelimit.New(clients.Redis), hub: stream.NewHub(clients.Postgres),
 	}
+	s.site = web.New(clients, s.comparisons, s.limiter)
 	config := huma.DefaultConfig("Lowtide", "1")
 	config.CreateHooks, config.DocsPath, config.SchemasPath = nil, "", ""
 	config.Servers = []*huma.Server{{URL: "."}}
@@ -41,7 +44,7 @@ func New(clients *stores.Stores) http.Handler {
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{bearer: {Type: "http", Scheme: "bearer"}}
 	s.public = humago.New(s.mux, config)
 	s.admin = s.adminGroup()
-	s.mux.HandleFunc("/", notFound)
+	s.mux.HandleFunc("/", s.notFound)
 
 	s.healthRoutes()
 	s.compareRoutes()

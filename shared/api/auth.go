@@ -2,14 +2,14 @@ package api
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"log/slog"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"lowtide/shared/apikey"
 )
 
 const bearer = "bearer"
@@ -70,10 +70,8 @@ func (s *server) guardedGroup(prefix, tag, needs string, admits func(huma.Contex
 	return group
 }
 
-// isAdmin is false for everyone while no token is set.
 func (s *server) isAdmin(authorization string) bool {
-	given, wanted := sha256.Sum256([]byte(bearerToken(authorization))), sha256.Sum256([]byte(s.Settings.AdminToken))
-	return s.Settings.AdminToken != "" && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
+	return apikey.IsAdmin(bearerToken(authorization), s.Settings.AdminToken)
 }
 
 func bearerToken(authorization string) string {

@@ -13,7 +13,6 @@ import (
 
 	"lowtide/shared/compare"
 	"lowtide/shared/gtin"
-	"lowtide/shared/money"
 	"lowtide/shared/offer"
 	"lowtide/shared/problem"
 )
@@ -70,7 +69,7 @@ func (s *server) compare(ctx context.Context, in *compareInput) (*compareOutput,
 	if err != nil {
 		return nil, err
 	}
-	market, err := s.market(in.Country, in.Currency)
+	market, err := s.Home().For(in.Country, in.Currency)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +89,7 @@ func (s *server) compareBasket(ctx context.Context, in *struct {
 	MarketQuery
 	Body Basket
 }) (*readyJSON, error) {
-	market, err := s.market(in.Country, in.Currency)
+	market, err := s.Home().For(in.Country, in.Currency)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +123,7 @@ func (in *ProductName) ref() (compare.Ref, error) {
 	case strings.Contains(in.ProductID, ","):
 		return compare.Ref{}, problem.Invalid.Errorf(`product_id: give one; for several, POST /compare {"products": [{"product_id": "1"}, …]}`)
 	case in.ProductID != "" && in.GTIN+in.URL == "":
-		return productRef(in.ProductID)
+		return compare.ParseID(in.ProductID)
 	case in.URL != "" && in.ProductID+in.GTIN == "":
 		return compare.Ref{Page: offer.PageOf(in.URL), URL: in.URL}, nil
 	case in.GTIN != "" && in.ProductID+in.URL == "":
@@ -135,39 +134,4 @@ func (in *ProductName) ref() (compare.Ref, error) {
 		return compare.Ref{GTIN: code}, nil
 	}
 	return compare.Ref{}, problem.Invalid.Errorf("give exactly one of product_id, gtin and url")
-}
-
-// productRef treats IDs as opaque: text that cannot be one names a product that does not exist.
-func productRef(text string) (compare.Ref, error) {
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || id <= 0 {
-		return compare.Ref{}, problem.NotFound.Errorf("there is no product %.40q", text)
-	}
-	return compare.Ref{ID: id}, nil
-}
-
-// findProduct returns the product that an ID in a request now leads to.
-func (s *server) findProduct(ctx context.Context, text string) (int64, error) {
-	ref, err := productRef(text)
-	if err != nil {
-		return 0, err
-	}
-	return s.Postgres.FindProduct(ctx, ref)
-}
-
-func (s *server) market(country, currency string) (market compare.Market, err error) {
-	market = compare.Market{Country: s.Settings.Country, Currency: s.Settings.Currency, Assumed: country == "" && currency == ""}
-	if country = strings.ToUpper(country); country != "" && country != market.Country {
-		national, known := money.CurrencyOf(country)
-		if !known {
-			return market, problem.Invalid.Errorf("country: %.40q is not a two-letter country code such as US", country)
-		}
-		market.Country, market.Currency = country, national
-	}
-	if currency != "" {
-		if market.Currency, err = money.ParseCurrency(currency); err != nil {
-			return market, problem.Invalid.Errorf("currency: %.100v", err)
-		}
-	}
-	return market, nil
 }

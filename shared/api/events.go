@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"lowtide/shared/change"
+	"lowtide/shared/compare"
 	"lowtide/shared/problem"
 	"lowtide/shared/stream"
 )
@@ -64,7 +65,7 @@ func (s *server) events(ctx context.Context, in *eventsInput) (*huma.StreamRespo
 func (s *server) eventFilter(ctx context.Context, in *eventsInput) (stream.Filter, error) {
 	filter := stream.Filter{Retailers: in.Retailers, Kinds: in.Kinds}
 	for _, text := range in.Products {
-		asked, err := productRef(text)
+		asked, err := compare.ParseID(text)
 		if err != nil {
 			return filter, err
 		}

@@ -4,20 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"lowtide/shared/alert"
+	"lowtide/shared/ratelimit"
 )
 
-// ServeHTTP is what every request passes before its route: CORS, then the rate limit.
+// ServeHTTP hands pages to the site. Any other request passes CORS, then the rate limit, before its route.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// That is how `curl -d` labels JSON. Only the pages behind an alert's links take real forms.
-	if r.Header.Get("Content-Type") == "application/x-www-form-urlencoded" && !isAlertPage(r.URL.Path) {
+	if s.site.Serves(r) {
+		s.site.ServeHTTP(w, r)
+		return
+	}
+	// That is how `curl -d` labels JSON.
+	if r.Header.Get("Content-Type") == "application/x-www-form-urlencoded" {
 		r.Header.Set("Content-Type", jsonType)
 	}
 	if allowOtherSites(w, r) && s.withinLimit(w, r) {
@@ -66,10 +69,6 @@ func allowOtherSites(w http.ResponseWriter, r *http.Request) bool {
 // withinLimit reports false once it has refused the request. A key that is unknown, or that cannot
 // be looked up just now, is no identity: such a request counts against its address.
 func (s *server) withinLimit(w http.ResponseWriter, r *http.Request) bool {
-	// Mail providers send many people's unsubscribes from a few addresses.
-	if strings.HasPrefix(r.URL.Path, alertPagePath(alert.Unsubscribe)) {
-		return true
-	}
 	if r.URL.Path == "/healthz" || r.URL.Path == docsPath || strings.HasPrefix(r.URL.Path, docsPath+"/") {
 		return true
 	}
@@ -80,7 +79,7 @@ func (s *server) withinLimit(w http.ResponseWriter, r *http.Request) bool {
 	}
 	client := "key-" + strconv.FormatInt(who.KeyID, 10)
 	if who.KeyID == 0 {
-		client = clientAddress(r, s.Settings.TrustedProxies)
+		client = ratelimit.ClientAddress(r, s.Settings.TrustedProxies)
 	}
 	decision := s.limiter.Take(r.Context(), client, limit, time.Now())
 	wait := strconv.Itoa(max(1, int((decision.ResetIn+time.Second-1)/time.Second)))
@@ -92,24 +91,4 @@ func (s *server) withinLimit(w http.ResponseWriter, r *http.Request) bool {
 		writeProblem(w, http.StatusTooManyRequests, fmt.Sprintf("the limit is %d requests a minute; try again in %s s", limit, wait))
 	}
 	return decision.Allowed
-}
-
-// clientAddress is the peer's, or if that is a trusted proxy, the last that such a proxy recorded.
-// One subscriber has a whole IPv6 /64, so that is one client.
-func clientAddress(r *http.Request, proxies []netip.Prefix) string {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	address := peer.Addr().Unmap()
-	if len(proxies) > 0 {
-		for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-			forwarded, err := netip.ParseAddr(strings.TrimSpace(hop))
-			if err != nil || !slices.ContainsFunc(proxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) }) {
-				break
-			}
-			address = forwarded.Unmap()
-		}
-	}
-	if address.Is6() {
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return address.String()
 }

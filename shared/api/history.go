@@ -33,7 +33,7 @@ func (s *server) history(ctx context.Context, in *historyInput) (*reply[history.
 	if chart.From, chart.To, err = in.span(); err != nil {
 		return nil, err
 	}
-	product, err := s.findProduct(ctx, in.ID)
+	product, err := s.FindProduct(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -40,16 +40,7 @@ func (s *server) keyRoutes() {
 }
 
 func (s *server) addKey(ctx context.Context, in *struct{ Body NewKey }) (*reply[IssuedKey], error) {
-	wanted := in.Body
-	if wanted.Retailer != "" {
-		if _, err := s.Postgres.Retailer(ctx, wanted.Retailer); err != nil {
-			return nil, err
-		}
-	} else if wanted.Name == "" {
-		return nil, problem.Invalid.Errorf("a key needs a retailer, or the name of the app that will read with it")
-	}
-	secret, hint := apikey.NewSecret()
-	key, err := s.Postgres.AddKey(ctx, apikey.Key{Retailer: wanted.Retailer, Name: wanted.Name, RateLimit: wanted.RateLimit, Hint: hint}, apikey.Hash(secret))
+	key, secret, err := s.IssueKey(ctx, apikey.Key{Retailer: in.Body.Retailer, Name: in.Body.Name, RateLimit: in.Body.RateLimit})
 	return ok(IssuedKey{Key: key, Secret: secret}, err)
 }
 

@@ -49,7 +49,7 @@ func (s *server) matchRoutes() {
 }
 
 func (s *server) placedListings(ctx context.Context, in *matchInput) (*reply[List[grouping.Listing]], error) {
-	product, err := s.findProduct(ctx, in.ID)
+	product, err := s.FindProduct(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s *server) join(action grouping.Action) func(context.Context, *joinInput) 
 		if err != nil {
 			return nil, err
 		}
-		return s.decideMatch(ctx, grouping.Order{Action: action, Subject: ids[0], Target: ids[1]})
+		return ok(s.DecideMatch(ctx, grouping.Order{Action: action, Subject: ids[0], Target: ids[1]}))
 	}
 }
 
@@ -71,15 +71,7 @@ func (s *server) split(ctx context.Context, in *splitInput) (*reply[grouping.Dec
 	if err != nil {
 		return nil, err
 	}
-	return s.decideMatch(ctx, grouping.Order{Action: grouping.Split, Subject: ids[0], Listings: ids[1:]})
-}
-
-func (s *server) decideMatch(ctx context.Context, order grouping.Order) (*reply[grouping.Decision], error) {
-	decision, entries, err := s.Postgres.DecideMatch(ctx, order)
-	if err == nil {
-		s.Relay().Send(ctx, entries)
-	}
-	return ok(decision, err)
+	return ok(s.DecideMatch(ctx, grouping.Order{Action: grouping.Split, Subject: ids[0], Listings: ids[1:]}))
 }
 
 func (s *server) undoMatch(ctx context.Context, in *matchInput) (*reply[grouping.Decision], error) {
@@ -87,11 +79,7 @@ func (s *server) undoMatch(ctx context.Context, in *matchInput) (*reply[grouping
 	if err != nil {
 		return nil, err
 	}
-	decision, entries, err := s.Postgres.UndoMatch(ctx, ids[0])
-	if err == nil {
-		s.Relay().Send(ctx, entries)
-	}
-	return ok(decision, err)
+	return ok(s.UndoMatch(ctx, ids[0]))
 }
 
 func matchIDs(texts ...string) ([]int64, error) {
@@ -117,11 +105,5 @@ func (q matchQueue) waiting(ctx context.Context, limit int) ([]any, error) {
 }
 
 func (q matchQueue) decide(ctx context.Context, number int64, accept bool) (any, error) {
-	action := grouping.Reject
-	if accept {
-		action = grouping.Accept
-	}
-	review, entries, err := q.Postgres.SettleMatchReview(ctx, number, action)
-	q.Relay().Send(ctx, entries)
-	return review, err
+	return q.SettleMatchReview(ctx, number, accept)
 }

@@ -51,10 +51,5 @@ func (q priceQueue) waiting(ctx context.Context, limit int) ([]any, error) {
 }
 
 func (q priceQueue) decide(ctx context.Context, number int64, accept bool) (any, error) {
-	entries, err := q.Postgres.DecidePrice(ctx, number, accept)
-	if err != nil {
-		return nil, err
-	}
-	q.Relay().Send(ctx, entries)
-	return q.Postgres.PriceReview(ctx, number)
+	return q.SettlePriceReview(ctx, number, accept)
 }

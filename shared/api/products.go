@@ -37,7 +37,7 @@ func (s *server) productRoutes() {
 }
 
 func (s *server) search(ctx context.Context, in *searchInput) (*reply[search.Page], error) {
-	market, err := s.market(in.Country, in.Currency)
+	market, err := s.Home().For(in.Country, in.Currency)
 	if err != nil {
 		return nil, err
 	}
@@ -51,11 +51,11 @@ func (s *server) product(ctx context.Context, in *struct {
 	ID string `path:"id"`
 	MarketQuery
 }) (*reply[Product], error) {
-	market, err := s.market(in.Country, in.Currency)
+	market, err := s.Home().For(in.Country, in.Currency)
 	if err != nil {
 		return nil, err
 	}
-	id, err := s.findProduct(ctx, in.ID)
+	id, err := s.FindProduct(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}

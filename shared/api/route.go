@@ -65,17 +65,10 @@ func route[In, Out any](group huma.API, pattern, summary string, handle func(con
 
 func created(operation *huma.Operation) { operation.DefaultStatus = http.StatusCreated }
 
-var statusOf = map[problem.Kind]int{
-	problem.Invalid:  http.StatusBadRequest,
-	problem.NotFound: http.StatusNotFound,
-	problem.Conflict: http.StatusConflict,
-	problem.Gone:     http.StatusGone,
-}
-
 // explain shows the caller a problem that is theirs. Anything else goes to the log alone.
 func explain(ctx context.Context, pattern string, err error) error {
 	if known, is := errors.AsType[*problem.Error](err); is {
-		return huma.NewError(statusOf[known.Kind], known.Message)
+		return huma.NewError(known.Kind.Status(), known.Message)
 	}
 	if _, is := errors.AsType[huma.StatusError](err); is {
 		return err
@@ -106,7 +99,11 @@ func init() {
 	}
 }
 
-func notFound(w http.ResponseWriter, r *http.Request) {
+func (s *server) notFound(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.Header.Get("Accept"), "text/html") {
+		s.site.NotFound(w, r)
+		return
+	}
 	writeProblem(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path+"; "+docsPath+" lists them all")
 }
 

@@ -56,7 +56,7 @@ func needsShopper(operation *huma.Operation) {
 
 func (s *server) shopperRoutes() {
 	route(s.public, "GET /alerts/push-key", "Get the Web Push key", func(context.Context, *struct{}) (*reply[PushKey], error) {
-		public, _, err := notify.VAPIDKeys(s.signer())
+		public, _, err := notify.VAPIDKeys(s.Signer())
 		return ok(PushKey{PublicKey: public}, err)
 	})
 	route(s.public, "POST /alerts/channels", "Add a channel", s.addChannel, created, needsShopper)
@@ -108,22 +108,6 @@ func (c NewChannel) channel() (alert.Channel, error) {
 	return alert.NewWebhook(c.WebhookURL)
 }
 
-func (s *server) signer() alert.Signer { return alert.Signer(s.Settings.SigningSecret) }
-
-// visitor is whoever holds a signed link.
-type visitor struct {
-	alert.Shopper
-	alert.Grant
-	id int64
-}
-
-func (s *server) admit(ctx context.Context, purpose alert.Purpose, token string) (v visitor, err error) {
-	if v.Grant, err = s.signer().Open(purpose, token); err == nil {
-		v.id, v.Shopper, err = s.Postgres.ShopperAt(ctx, v.ChannelID)
-	}
-	return v, err
-}
-
 var errNoShopper = huma.Error401Unauthorized("this needs the admin token, or the last part of a shopper's manage link, as Authorization: Bearer TOKEN")
 
 // shopper returns whom a request may act for.
@@ -131,7 +115,7 @@ func (s *server) shopper(ctx context.Context, in ShopperInput) (alert.Shopper, e
 	if s.isAdmin(in.Authorization) {
 		return alert.Identify(in.Email, in.UserID)
 	}
-	v, err := s.admit(ctx, alert.Manage, bearerToken(in.Authorization))
+	v, err := s.LinkHolder(ctx, alert.Manage, bearerToken(in.Authorization))
 	if errors.Is(err, alert.ErrBadLink) {
 		err = errNoShopper
 	}

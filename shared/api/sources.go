@@ -2,13 +2,10 @@ package api
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"lowtide/shared/problem"
-	"lowtide/shared/retailer"
 	"lowtide/shared/source"
 )
 
@@ -44,54 +41,12 @@ func (s *server) sourceRoutes() {
 	route(s.retailerGroup(), "POST /{retailer}/offers", "Push offers", s.pushOffers, func(o *huma.Operation) { o.MaxBodyBytes = 5 << 20 })
 }
 
-// complete checks a definition, and gives it the stored credentials if it came with none.
-func (s *server) complete(ctx context.Context, given *NewSource) (retailer.Retailer, error) {
-	if err := given.CheckNames(); err != nil {
-		return retailer.Retailer{}, err
-	}
-	if given.Credentials == nil {
-		secrets, err := s.Vault(ctx)
-		if err == nil {
-			given.Credentials, err = secrets.Get(ctx, given.ID)
-		}
-		if err != nil {
-			return retailer.Retailer{}, err
-		}
-	}
-	if err := given.Complete(given.Credentials); err != nil {
-		return retailer.Retailer{}, err
-	}
-	return s.Postgres.Retailer(ctx, given.Retailer)
-}
-
 func (s *server) saveSource(ctx context.Context, in *struct{ Body NewSource }) (*sourceReply, error) {
-	if _, err := s.complete(ctx, &in.Body); err != nil {
-		return nil, err
-	}
-	if err := s.keepCredentials(ctx, in.Body.ID, in.Body.Credentials); err != nil {
-		return nil, err
-	}
-	entries, err := s.Postgres.SaveSource(ctx, &in.Body.Definition)
-	if err != nil {
-		return nil, err
-	}
-	s.Relay().Send(ctx, entries)
-	return ok(s.Postgres.Source(ctx, in.Body.ID))
-}
-
-func (s *server) keepCredentials(ctx context.Context, id string, credentials source.Credentials) error {
-	secrets, err := s.Vault(ctx)
-	if err != nil {
-		return err
-	}
-	if kept, err := secrets.Get(ctx, id); err != nil || maps.Equal(kept, credentials) {
-		return err
-	}
-	return secrets.Put(ctx, id, credentials)
+	return ok(s.SaveSource(ctx, &in.Body.Definition, in.Body.Credentials))
 }
 
 func (s *server) testSource(ctx context.Context, in *struct{ Body NewSource }) (*reply[source.Sample], error) {
-	shop, err := s.complete(ctx, &in.Body)
+	shop, err := s.CompleteSource(ctx, &in.Body.Definition, &in.Body.Credentials)
 	if err != nil {
 		return nil, err
 	}
@@ -105,17 +60,9 @@ func (s *server) testSource(ctx context.Context, in *struct{ Body NewSource }) (
 }
 
 func (s *server) runSource(ctx context.Context, in *sourceInput) (*sourceReply, error) {
-	status, err := s.Postgres.RunSourceNow(ctx, in.ID)
-	if status.Paused {
-		return nil, problem.Conflict.Errorf("source %q is paused; resume it first", in.ID)
-	}
-	return ok(status, err)
+	return ok(s.RunSource(ctx, in.ID))
 }
 
 func (s *server) removeSource(ctx context.Context, in *sourceInput) (*sourceReply, error) {
-	status, err := s.Postgres.RemoveSource(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	return ok(status, s.keepCredentials(ctx, in.ID, source.Credentials{}))
+	return ok(s.RemoveSource(ctx, in.ID))
 }

@@ -1,14 +1,11 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"lowtide/shared/problem"
 	"lowtide/shared/upload"
 )
 
@@ -82,7 +79,7 @@ func (s *server) uploadRoutes() {
 	})
 	route(shop, "GET /{retailer}/uploads/report", "Get the report on a file", s.fileReport)
 	route(shop, "GET /{retailer}/uploads/{id}", "Get the report on an upload", func(ctx context.Context, in *uploadInput) (*reply[upload.Report], error) {
-		return ok(s.ownReport(ctx, in.Retailer, in.ID))
+		return ok(s.OwnReport(ctx, in.Retailer, in.ID))
 	})
 	route(shop, "GET /{retailer}/uploads/{id}/rejected.csv", "Get the rejected rows of an upload", s.rejectedRows)
 
@@ -98,16 +95,8 @@ func (s *server) uploadRoutes() {
 }
 
 func (s *server) startUpload(ctx context.Context, in *newUploadInput) (*reply[UploadSlot], error) {
-	if _, err := s.Postgres.Retailer(ctx, in.Retailer); err != nil {
-		return nil, err
-	}
-	feed, err := s.Postgres.Feed(ctx, in.Retailer, cmp.Or(in.Body.Feed, upload.DefaultFeed))
-	if err != nil {
-		return nil, err
-	}
-	slot := UploadSlot{Key: feed.NewKey(in.Body.Filename, time.Now())}
-	slot.URL, err = s.Bucket.UploadURL(ctx, slot.Key)
-	return ok(slot, err)
+	key, address, err := s.UploadSlot(ctx, in.Retailer, in.Body.Feed, in.Body.Filename)
+	return ok(UploadSlot{Key: key, URL: address}, err)
 }
 
 func (s *server) fileReport(ctx context.Context, in *uploadKeyInput) (*reply[upload.Report], error) {
@@ -118,17 +107,8 @@ func (s *server) fileReport(ctx context.Context, in *uploadKeyInput) (*reply[upl
 	return ok(s.Postgres.Report(ctx, id))
 }
 
-// ownReport does not let on that another retailer's upload exists.
-func (s *server) ownReport(ctx context.Context, retailer string, id int64) (upload.Report, error) {
-	report, err := s.Postgres.Report(ctx, id)
-	if problem.NotFound.Is(err) || err == nil && report.Retailer != retailer {
-		return upload.Report{}, problem.NotFound.Errorf("retailer %q has no upload %d", retailer, id)
-	}
-	return report, err
-}
-
 func (s *server) rejectedRows(ctx context.Context, in *rejectsInput) (*sheetReply, error) {
-	if _, err := s.ownReport(ctx, in.Retailer, in.ID); err != nil {
+	if _, err := s.OwnReport(ctx, in.Retailer, in.ID); err != nil {
 		return nil, err
 	}
 	sheet, err := s.Postgres.RejectedRows(ctx, in.ID, in.Offset, RejectsPageBytes)

@@ -20,6 +20,8 @@ import (
 type Listing struct {
 	ID            int64
 	Retailer, SKU string
+	// StaleAt is when its last price stops counting.
+	StaleAt time.Time
 }
 
 // Point is one entry of a history: a change, or a retailer's day with its closing price.
@@ -55,6 +57,9 @@ type Store interface {
 	HistoryAfter(ctx context.Context, listings []int64, after Position, until time.Time, limit int) ([]change.Change, error)
 	// InForceBefore returns each listing's last change before a time.
 	InForceBefore(ctx context.Context, listings []int64, at time.Time) ([]change.Change, error)
+	// HistoryOutline cuts a time, less what is before the first change, into grains. In any order, it
+	// returns each listing's first change, and its cheapest and last in each grain and before them all.
+	HistoryOutline(ctx context.Context, listings []int64, from, to time.Time, grains int) ([]change.Change, error)
 }
 
 // Chart is the history of some listings, from a time until just before another. A zero From is the beginning.

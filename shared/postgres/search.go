@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -169,4 +170,11 @@ func (db *DB) IndexedCurrencies(ctx context.Context) ([]money.Currency, error) {
 			SELECT '' COLLATE "C" UNION ALL
 			SELECT (SELECT currency FROM search_offers WHERE currency > seen.currency ORDER BY currency LIMIT 1) FROM seen WHERE currency IS NOT NULL)
 		SELECT currency FROM seen WHERE currency <> ''`, pgx.QueryExecModeExec)
+}
+
+// FallenProducts implements search.Store.
+func (db *DB) FallenProducts(ctx context.Context, since time.Time, limit int) ([]int64, error) {
+	return collect(ctx, db.pool, pgx.RowTo[int64], `
+		SELECT product_id FROM search_offers o WHERE fell_at >= $1::timestamptz AND availability = 'in_stock'
+		ORDER BY `+orders[search.ByDrop].key+` LIMIT $2::integer`, pgx.QueryExecModeExec, since, limit)
 }

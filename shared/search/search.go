@@ -42,6 +42,8 @@ type Store interface {
 	WordsNear(ctx context.Context, words []string) ([]string, error)
 	// IndexedCurrencies returns those that any offer has a price in, in order.
 	IndexedCurrencies(ctx context.Context) ([]money.Currency, error)
+	// FallenProducts returns those of the offers in stock that have fallen most since a time.
+	FallenProducts(ctx context.Context, since time.Time, limit int) ([]int64, error)
 	Rates(ctx context.Context) ([]rate.Rate, error)
 	RetailersByID(ctx context.Context, ids []string) (map[string]retailer.Retailer, error)
 	ProductsOffers(ctx context.Context, ids []int64) (map[int64]compare.Product, map[int64][]compare.Listing, error)

@@ -10,7 +10,7 @@ import (
 // Notifiers returns a pool of workers for each kind of channel.
 func (s *Stores) Notifiers() []notify.Pool {
 	settings := s.Settings
-	signer, web := alert.Signer(settings.SigningSecret), egress.Client(settings.AllowNetworks)
+	signer, web := s.Signer(), egress.Client(settings.AllowNetworks)
 	mailer := &notify.Mailer{Transport: s.mailTransport(), Alerts: s.Postgres, Signer: signer, From: settings.MailFrom, PublicURL: settings.PublicURL}
 	return []notify.Pool{
 		{Outbox: s.Postgres, Kind: alert.Email, Workers: 16, Sender: mailer},

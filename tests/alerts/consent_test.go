@@ -30,13 +30,18 @@ func TestAnAlertWaitsForItsAddressToConfirm(t *testing.T) {
 	// A link confirms what its mail listed, and not what a stranger adds later.
 	s.ask(product, rig.Fields{"target_price": 190})
 	s.receives(2)
-	status, page := browse(t, request.link(alert.Confirm), nil)
+	_, page := browse(t, request.link(alert.Confirm), nil)
+	assert.Contains(t, page, "at or below $180.00")
+	assert.NotContains(t, page, "$190.00")
+	// A mail scanner gets no further than that.
+	s.reaches(alert.Unconfirmed, alert.Unconfirmed)
+	status, page := browse(t, request.link(alert.Confirm), url.Values{})
 	assert.Equal(t, http.StatusOK, status)
 	assert.Contains(t, page, "Confirmed.")
 	assert.Contains(t, s.receives(3).text, "175.00 USD at")
 	s.reaches(alert.Fired, alert.Unconfirmed)
 
-	browse(t, request.link(alert.Confirm), nil)
+	browse(t, request.link(alert.Confirm), url.Values{})
 	s.reaches(alert.Fired, alert.Unconfirmed)
 }
 
@@ -104,13 +109,13 @@ func TestTheManagePageChangesAndDeletes(t *testing.T) {
 	id := fmt.Sprint(s.watch(s.sell("earbuds", "175.00"), at180).ID)
 	manage := s.receives(1).link(alert.Manage)
 	_, page := browse(t, manage+"?do=erase", nil)
-	assert.Contains(t, page, "Reached 175.00 USD")
+	assert.Contains(t, page, "Reached $175.00")
 
 	status, page := browse(t, manage, url.Values{"do": {"start"}, "id": {id}, "target_price": {"cheap"}})
 	assert.Equal(t, http.StatusBadRequest, status)
 	assert.Contains(t, page, "plain decimal number")
 	_, page = browse(t, manage, url.Values{"do": {"start"}, "id": {id}, "target_price": {"150"}})
-	assert.Contains(t, page, "at or below 150.00 USD")
+	assert.Contains(t, page, "at or below $150.00")
 	s.reaches(alert.Active)
 	browse(t, manage, url.Values{"do": {"pause"}, "id": {id}})
 	s.reaches(alert.Paused)

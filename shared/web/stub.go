@@ -1,0 +1,4 @@
+package web
+
+func (s *Site) operatorPages() {}
+func (s *Site) retailerPages() {}
