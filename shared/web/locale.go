@@ -43,10 +43,20 @@ func (v *visit) Round(amount money.Minor, code money.Currency) string {
 }
 
 // Count writes a whole number with the reader's separators.
-func (v *visit) Count(n int64) string {
+func (v *visit) Count(n int64) string { return v.figure(strconv.FormatInt(n, 10)) }
+
+// Rate is Count for an average, which keeps a decimal while it is small.
+func (v *visit) Rate(n float64) string {
+	if n >= 100 {
+		return v.Count(int64(n))
+	}
+	return v.figure(strconv.FormatFloat(n, 'f', 1, 64))
+}
+
+func (v *visit) figure(decimal string) string {
 	bare := *v.prices
 	bare.MinDigits, bare.CurrencyDisplay = 0, currency.DisplayNone
-	return write(bare, strconv.FormatInt(n, 10), "USD")
+	return write(bare, decimal, "USD")
 }
 
 // Condition puts an alert's rule in words.

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"math"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"lowtide/shared/offer"
+	"lowtide/shared/status"
 )
 
 // wording is the templates' functions.
@@ -17,13 +17,14 @@ var wording = template.FuncMap{
 	"ago":      ago,
 	"barcode":  barcode,
 	"capital":  capital,
+	"filename": filename,
+	"measured": func(troubles []status.Trouble) bool { return troubles != nil },
 	"initial":  initial,
 	"isLink":   offer.IsWebAddress,
 	"isZero":   func(decimal string) bool { return strings.Trim(decimal, "0.") == "" },
 	"label":    label,
 	"percent":  func(part float64) string { return fmt.Sprintf("%.0f%%", 100*part) },
 	"plural":   plural,
-	"rough":    rough,
 	"sentence": sentence,
 	"titled":   func(title string) string { return cmp.Or(title, "Product without a title") },
 	"whole":    func(n int) int64 { return int64(n) },
@@ -39,8 +40,6 @@ func ago(at time.Time) string {
 // rough writes a duration in its largest unit.
 func rough(d time.Duration) string {
 	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%.0f s", math.Floor(d.Seconds()))
 	case d < time.Hour:
 		return fmt.Sprintf("%d min", d/time.Minute)
 	case d < 2*day:

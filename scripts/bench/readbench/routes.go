@@ -1,8 +1,10 @@
 package readbench
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -46,15 +48,24 @@ func (b *bench) yearOfHistory() string {
 	return fmt.Sprintf("%s/products/%d/history?interval=%s&from=%s", b.url, p.id, b.oneOf("change", "day"), time.Now().AddDate(-1, 0, 0).Format(time.DateOnly))
 }
 
+// productPage is that of a product with a price a day, whose chart shows the usual range or the whole year.
+func (b *bench) productPage() string {
+	return fmt.Sprintf("%s/p/%d?range=%s", b.url, b.products[b.IntN(len(b.products))/charted*charted].id, b.oneOf("3m", "1y"))
+}
+
 func (b *bench) routes(ctx context.Context) (figures []figure.Figure, err error) {
-	latencies, err := timeInTurns(ctx, requests, b.byName, b.filtered, b.yearOfHistory, func() string { return b.url + "/healthz" })
+	// A page without its chart is still a 200, and would be timed too kindly.
+	if page, err := get(ctx, b.productPage()); err != nil || !bytes.Contains(page, []byte("data-steps")) {
+		return nil, errors.Join(errors.New("the product page has no chart"), err)
+	}
+	latencies, err := timeInTurns(ctx, requests, b.byName, b.filtered, b.yearOfHistory, b.productPage, func() string { return b.url + "/healthz" })
 	if err != nil {
 		return nil, err
 	}
-	for i, name := range []string{"search by name", "filtered list", "a year's history"} {
+	for i, name := range []string{"search by name", "filtered list", "a year's history", "product page"} {
 		p99 := latencies[i].P99()
 		figures = append(figures,
-			figure.Figure{Name: name + ", p99", Value: p99, Unit: "ms", Baseline: "/healthz", BaselineValue: latencies[3].P99(), Target: "under 50 ms", Met: p99 < 50},
+			figure.Figure{Name: name + ", p99", Value: p99, Unit: "ms", Baseline: "/healthz", BaselineValue: latencies[4].P99(), Target: "under 50 ms", Met: p99 < 50},
 			figure.Figure{Name: name + ", median", Value: median(latencies[i]), Unit: "ms"})
 	}
 	return figures, nil

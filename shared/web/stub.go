@@ -1,4 +1,0 @@
-package web
-
-func (s *Site) operatorPages() {}
-func (s *Site) retailerPages() {}
