@@ -33,7 +33,7 @@ func settle(ctx context.Context, running *services.Services, url string, withDem
 		}
 	}
 	if withDemo {
-		s.DemoHost, err = demo.Serve(ctx)
+		s.DemoHost, err = demo.Serve(ctx, s.PublicURL)
 	}
 	return errors.Join(err, os.MkdirAll(s.MailFolder, 0o700), s.CheckAlerts())
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"lowtide/infra/local/demo"
 	"lowtide/infra/local/services"
 	"lowtide/shared/upload"
 )
@@ -62,7 +63,12 @@ func (p signpost) print(out io.Writer) {
 	line("S3", s.S3Endpoint+"/"+s.Bucket)
 	line("Passwords", p.envFile())
 	if p.example != "" {
-		fmt.Fprintf(table, "\nThis is a demo: its three shops are simulated, and their prices move every five seconds. Try:\n\n  curl '%s%s'\n", p.url, p.example)
+		fmt.Fprint(table, "\nThis is a demo: its shops are simulated, and their prices move every five seconds.\n\n")
+		line("Shop", p.url+"/")
+		line("Operate", p.url+"/sign-in with the admin token")
+		line("Sell", p.url+"/sign-in with the key in "+filepath.Join(p.services.Data, demo.KeyFile))
+		line("", "and upload "+filepath.Join(p.services.Data, demo.FeedFile))
+		line("Ask the API", "curl '"+p.url+p.example+"'")
 	}
 	if p.wasDemo {
 		fmt.Fprint(table, "\nThis data is a demo's: the demo-* shops are simulated. Keep real prices in another --data folder.\n")

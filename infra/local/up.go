@@ -53,7 +53,8 @@ func Up(ctx context.Context, settings config.Settings, options Options) error {
 	}
 	sign := signpost{services: running, url: door.url, givenToken: settings.AdminToken != ""}
 	if options.Demo {
-		err = demo.Stock(ctx, own)
+		c.gateway.Handle(demo.PictureRoute, demo.Pictures())
+		err = demo.Stock(ctx, own, running.Data)
 	} else {
 		sign.wasDemo, err = demo.Retire(ctx, own)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -27,7 +28,7 @@ type feedCheck struct {
 }
 
 // Run checks the file to its end first, as an upload does, so that a refused one shows no offers.
-func (c *feedCheck) Run() (err error) {
+func (c *feedCheck) Run(ctx context.Context) (err error) {
 	options := feed.Options{Now: time.Now()}
 	if options.Retailer, err = retailer.New("check", c.Country, c.Currency, c.Site); err != nil {
 		return err
@@ -40,7 +41,12 @@ func (c *feedCheck) Run() (err error) {
 		return err
 	}
 	defer file.Close()
-	summary, err := feed.Verify(file, size, options)
+	var run upload.DryRun
+	if c.JSON {
+		_, err = feed.Verify(file, size, options)
+	} else {
+		run, err = upload.Try(ctx, file, size, options)
+	}
 	if refusal, refused := errors.AsType[*feed.Refusal](err); refused {
 		return c.refuse(offer.Fault{Code: refusal.Code, Message: refusal.Message})
 	} else if err != nil {
@@ -49,7 +55,8 @@ func (c *feedCheck) Run() (err error) {
 	if c.JSON {
 		return streamCheck(feed.Read(file, size, options))
 	}
-	return printCheck(summary, feed.Read(file, size, options))
+	printCheck(run)
+	return nil
 }
 
 func (c *feedCheck) refuse(cause offer.Fault) error {
@@ -61,35 +68,15 @@ func refusedFeed(file string, cause offer.Fault) error {
 	return fmt.Errorf("%s was refused: %s", file, plain(cause.Message))
 }
 
-func printCheck(summary feed.Summary, rows iter.Seq2[*feed.Row, error]) error {
-	var first []offer.Preview
-	var rejections, warnings upload.Tally
-	accepted := 0
-	for row, err := range rows {
-		if err != nil {
-			return err
-		}
-		tally := &rejections
-		if row.Rejected == nil {
-			if tally, accepted = &warnings, accepted+1; accepted <= previewsShown {
-				first = append(first, row.Item.Preview())
-			}
-		}
-		for problem := range upload.Problems(row) {
-			tally.Add(problem)
-		}
-	}
-	printPreviews(first)
-	fmt.Printf("\n%d rows read as %s: %d offers, %d rejected.\n", summary.Rows, summary.Format, accepted, summary.Rows-accepted)
-	printGroups("Rejected", rejections)
-	printGroups("Accepted with a warning", warnings)
-	return nil
+func printCheck(run upload.DryRun) {
+	printPreviews(run.First)
+	fmt.Printf("\n%d rows read as %s: %d offers, %d rejected.\n", run.Rows, run.Format, run.Accepted, run.Rejected)
+	printGroups("Rejected", run.Problems)
+	printGroups("Accepted with a warning", run.Warnings)
 }
 
-const previewsShown = 20
-
 func printPreviews(offers []offer.Preview) {
-	printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", offers[:min(len(offers), previewsShown)], func(o offer.Preview) []string {
+	printTable("SKU\tPRICE\tSHIPPING\tAVAILABILITY\tTITLE", offers[:min(len(offers), upload.PreviewsShown)], func(o offer.Preview) []string {
 		return []string{o.SKU, orDash(o.Price) + " " + string(o.Currency), orDash(o.Shipping), string(o.Availability), shorten(o.Title, 60)}
 	})
 }

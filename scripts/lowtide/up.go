@@ -23,7 +23,7 @@ const (
 type upCommand struct {
 	Data   string `placeholder:"DIR" help:"Folder for all data (default: .lowtide, or .lowtide-demo for the demo)."`
 	Listen string `default:"${listen}" placeholder:"ADDR" help:"Address of the API (default: ${default})."`
-	Demo   bool   `help:"Poll three simulated shops, with 90 days of history."`
+	Demo   bool   `help:"Run with five simulated shops, and half a year of history."`
 }
 
 func (c *upCommand) Help() string {

@@ -1,4 +1,5 @@
-// Package demo simulates three retailers, whose APIs Lowtide polls like any partner's.
+// Package demo simulates five retailers: three whose APIs Lowtide polls like any partner's, one that
+// sends feeds, and one whose pages were scraped.
 package demo
 
 import (
@@ -21,23 +22,24 @@ import (
 	"lowtide/shared/stores"
 )
 
-const historyDays = 90
+const historyDays = 180
 
-// Serve runs the shops on loopback until the context ends, and returns their host and port.
-func Serve(ctx context.Context) (string, error) {
+// Serve runs the shops on loopback until the context ends, and returns their host and port. The
+// site is the address of the Lowtide that serves their pictures.
+func Serve(ctx context.Context, site string) (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err
 	}
-	server := &http.Server{Handler: storefronts(), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: storefronts(site), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listener) }()
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	return listener.Addr().String(), nil
 }
 
-// Stock registers the shops, sends their past prices and has their APIs polled. It refuses a
-// database that has only real retailers.
-func Stock(ctx context.Context, clients *stores.Stores) error {
+// Stock registers the shops, sends their past prices and has their APIs polled. The folder is
+// given KeyFile and FeedFile. It refuses a database that has only real retailers.
+func Stock(ctx context.Context, clients *stores.Stores, folder string) error {
 	present, err := clients.Postgres.Retailers(ctx)
 	if err != nil {
 		return err
@@ -50,7 +52,7 @@ func Stock(ctx context.Context, clients *stores.Stores) error {
 			return err
 		}
 	}
-	return nil
+	return errors.Join(misread(ctx, clients), equip(ctx, clients, folder))
 }
 
 func stock(ctx context.Context, clients *stores.Stores, number int) error {
@@ -59,7 +61,7 @@ func stock(ctx context.Context, clients *stores.Stores, number int) error {
 	if err != nil && !problem.Conflict.Is(err) {
 		return err
 	}
-	if err := clients.Kafka.PublishObservations(ctx, past(number, time.Now())); err != nil {
+	if err := clients.Kafka.PublishObservations(ctx, past(number, time.Now(), clients.Settings.PublicURL)); err != nil || s.source != offer.API {
 		return err
 	}
 	s.partner.URL = "http://" + clients.Settings.DemoHost + "/" + s.name
@@ -73,22 +75,27 @@ func stock(ctx context.Context, clients *stores.Stores, number int) error {
 }
 
 // past returns the changes of each day before now. On a restart, the pipeline knows those that it has.
-func past(shop int, now time.Time) []observation.Observation {
+func past(shop int, now time.Time, site string) []observation.Observation {
 	var observations []observation.Observation
 	for _, w := range waresOf(shop) {
-		var previous offer.Item
-		for ago := historyDays; ago >= 0; ago-- {
-			at := now.Truncate(day).Add(-time.Duration(ago) * day)
-			if item := w.offer(w.usualPrice(at), at); item.Price != previous.Price || item.Availability != previous.Availability {
-				previous = item
-				observations = append(observations, observation.Observation{Item: item, Retailer: shops[shop].id(), At: at, Source: offer.API, FreshFor: 14 * day})
+		seen := observation.Observation{Retailer: shops[shop].id(), Source: shops[shop].source, FreshFor: 14 * day}
+		until := now
+		if w.isForgotten() {
+			until, seen.FreshFor = now.Add(-5*day), 0
+		}
+		start := now.Truncate(day).Add(-(historyDays+1)*day + time.Duration(w.chance(moment, 0)*float64(day))).Truncate(time.Minute)
+		for at := start; at.Before(until); at = at.Add(day) {
+			price, isLast := w.usualPrice(at), !at.Add(day).Before(until)
+			if isLast || price != seen.Price.Minor || w.inStock(at) != (seen.Availability == offer.InStock) {
+				seen.Item, seen.At = w.offer(price, at, site), at
+				observations = append(observations, seen)
 			}
 		}
 	}
 	return observations
 }
 
-// Example waits until all shops offer one product, and returns the request that compares it.
+// Example waits until all polled shops offer one product, and returns the request that compares it.
 func Example(ctx context.Context, clients *stores.Stores) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
@@ -98,7 +105,7 @@ func Example(ctx context.Context, clients *stores.Stores) (string, error) {
 		if err == nil {
 			_, offers, err = clients.Postgres.ProductOffers(ctx, id)
 		}
-		if len(offers) >= len(shops) || err != nil && !problem.NotFound.Is(err) {
+		if len(offers) >= len(shops[:quay]) || err != nil && !problem.NotFound.Is(err) {
 			return fmt.Sprintf("/compare?product_id=%d", id), err
 		}
 		if err := pace.Sleep(ctx, 25*time.Millisecond); err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lowtide/shared/money"
+	"lowtide/shared/offer"
 )
 
 const (
@@ -27,6 +28,7 @@ const (
 	sale
 	flicker
 	soldOut
+	moment
 )
 
 func (w ware) chance(question, period int) float64 { return chance(w.number, w.shop, question, period) }
@@ -39,20 +41,38 @@ func (w ware) period(at time.Time, length time.Duration) int {
 // isLively marks the wares that move while one watches. The first product is the banner's example.
 func (w ware) isLively() bool { return w.number%8 == 0 }
 
-func (w ware) isSold() bool { return w.number == 0 || w.chance(sells, 0) < 0.8 }
+// isSold has the first product at the shops that are polled, and at no others.
+func (w ware) isSold() bool {
+	if w.number == 0 {
+		return shops[w.shop].source == offer.API
+	}
+	return w.chance(sells, 0) < shops[w.shop].share
+}
+
+// isVague marks the wares that say so little that a person must match them.
+func (w ware) isVague() bool { return shops[w.shop].source == offer.Feed && w.number%31 == 7 }
+
+// isForgotten marks the scraped pages that have not been seen for so long that their prices are stale.
+func (w ware) isForgotten() bool { return w.shop == driftwood && w.number%3 == 0 }
 
 func (w ware) shownBarcode() string {
-	if w.number != 0 && w.chance(hasBarcode, 0) < 0.3 {
+	if w.isVague() || w.number != 0 && shops[w.shop].source == offer.API && w.chance(hasBarcode, 0) < 0.3 {
 		return ""
 	}
 	return w.barcode[1:]
 }
 
-// usualPrice drifts every ten days, and is on sale about one time in six.
+// usualPrice follows the product's market every nine days. It is cut in the shop's own sales, and in
+// a week every two months when most shops cut it.
 func (w ware) usualPrice(at time.Time) money.Minor {
-	dollars := w.worth * (0.92 + 0.16*w.chance(markup, 0)) * (0.96 + 0.08*w.chance(drift, w.period(at, 10*day)))
-	if depth := w.chance(sale, w.period(at, 4*day)); depth < 0.17 {
-		dollars *= 0.72 + depth
+	period := w.period(at, 9*day)
+	market := 1 + 0.08*math.Sin(float64(period)/2.2+2*math.Pi*chance(w.number))
+	dollars := w.worth * market * shops[w.shop].level * (0.96 + 0.08*w.chance(markup, 0)) * (0.98 + 0.04*w.chance(drift, period))
+	week := int(at.Unix()/int64(7*day/time.Second)) + w.number
+	if depth := w.chance(sale, w.period(at, 4*day)); depth < 0.1 {
+		dollars *= 0.76 + 1.5*depth
+	} else if week%9 == 0 && w.chance(sale, week) < 0.7 {
+		dollars *= 0.88
 	}
 	return money.Minor(math.Round(dollars))*100 - 1
 }
@@ -61,7 +81,7 @@ func (w ware) usualPrice(at time.Time) money.Minor {
 func (w ware) price(at time.Time) money.Minor {
 	price := w.usualPrice(at)
 	switch {
-	case w.number%97 == 41 && w.shop == w.number%len(shops):
+	case w.number%97 == 41 && w.shop == w.number%3:
 		return price / 100
 	case w.isLively():
 		return price - 50*money.Minor(6*w.chance(flicker, w.period(at, tick*time.Duration(1+w.number%5))))
@@ -74,5 +94,5 @@ func (w ware) inStock(at time.Time) bool {
 	if w.isLively() {
 		length = 3 * tick
 	}
-	return w.number == 0 || w.chance(soldOut, w.period(at, length)) > 0.08
+	return w.number == 0 || w.chance(soldOut, w.period(at, length)) > 0.05
 }

@@ -16,7 +16,7 @@ import (
 // reach one key, for a while, and nothing else.
 func signedBy(keys aws.Credentials, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isSignedBy(keys, r) {
+		if isPreflight(r) || isSignedBy(keys, r) {
 			next.ServeHTTP(w, r)
 			return
 		}
@@ -24,6 +24,11 @@ func signedBy(keys aws.Credentials, next http.Handler) http.Handler {
 		w.WriteHeader(http.StatusForbidden)
 		_, _ = w.Write([]byte(`<Error><Code>AccessDenied</Code><Message>The signature is missing, wrong or expired.</Message></Error>`))
 	})
+}
+
+// isPreflight is a browser asking whether it may upload, which gofakes3 answers without touching a file.
+func isPreflight(r *http.Request) bool {
+	return r.Method == http.MethodOptions && r.Header.Get("Origin") != "" && r.Header.Get("Access-Control-Request-Method") != ""
 }
 
 var authorization = regexp.MustCompile(`Credential=([^,]+), ?SignedHeaders=([^,]+), ?Signature=(\w+)`)
