@@ -18,6 +18,7 @@ type commands struct {
 	Up       upCommand       `cmd:"" help:"Run all of Lowtide on this machine."`
 	Retailer retailerCommand `cmd:"" help:"Register and list shops."`
 	feedCommands
+	Page    pageCommand    `cmd:"" help:"Try out reading a shop's pages."`
 	Source  sourceCommand  `cmd:"" help:"Poll partner and affiliate APIs."`
 	Compare compareCommand `cmd:"" help:"Show where a product is cheapest."`
 	scrapeCommands
