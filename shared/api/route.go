@@ -113,7 +113,7 @@ func writeProblem(w http.ResponseWriter, status int, detail string) {
 	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail))
 }
 
-// schemaName puts the package first, since several have a Record or a Listing.
+// schemaName puts the package first, also that of a List's items, since several have a Status or a Listing.
 func schemaName(t reflect.Type, hint string) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -121,6 +121,9 @@ func schemaName(t reflect.Type, hint string) string {
 	name := huma.DefaultSchemaNamer(t, hint)
 	if t.PkgPath() == "" {
 		return name
+	}
+	if _, item, generic := strings.Cut(t.Name(), "["); generic {
+		name = "List." + path.Base(strings.TrimRight(item, "]{} "))
 	}
 	return path.Base(t.PkgPath()) + "." + name
 }
