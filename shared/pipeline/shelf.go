@@ -17,6 +17,8 @@ type shelf struct {
 	byPage map[PageKey][]*listing.Edit
 	// unnamed listings were founded from a page alone, and take the first SKU seen there.
 	unnamed map[PageKey]*listing.Edit
+	// scraped listings are alone on their pages, and take the first SKU that a feed or an API brings there.
+	scraped map[PageKey]*listing.Edit
 	// paged says that some event has no SKU; if none does, byPage is not kept.
 	paged bool
 }
@@ -44,7 +46,20 @@ func loadShelf(ctx context.Context, tx Tx, events []*event) (*shelf, error) {
 			pages = append(pages, pageKey(&e.Observation))
 		}
 	}
-	return s, s.stock(tx.UnnamedListings(ctx, pages))
+	if err := s.stock(tx.UnnamedListings(ctx, pages)); err != nil {
+		return nil, err
+	}
+	return s, s.stockScraped(tx.LoneScrapedListings(ctx, pages))
+}
+
+// stockScraped leaves out a listing that an event names, since the feed may know it by that very SKU.
+func (s *shelf) stockScraped(edits []listing.Edit, err error) error {
+	edits = slices.DeleteFunc(edits, func(e listing.Edit) bool { return s.byID[e.ID] })
+	s.scraped = make(map[PageKey]*listing.Edit, len(edits))
+	for i := range edits {
+		s.scraped[PageKey{edits[i].Retailer, edits[i].Page}] = &edits[i]
+	}
+	return s.stock(edits, err)
 }
 
 // load reads the events' listings, and returns the events that have none.
@@ -109,6 +124,11 @@ func (s *shelf) find(o *observation.Observation) (*listing.Edit, *offer.Fault) {
 	if edit := s.unnamed[page]; edit != nil {
 		delete(s.unnamed, page)
 		s.bySKU[name] = edit
+		return edit, nil
+	}
+	if edit := s.scraped[page]; edit != nil && o.Source.Trust() > offer.Scrape.Trust() && o.Availability != offer.Delisted {
+		delete(s.scraped, page)
+		edit.SKU, edit.Altered, s.bySKU[name] = o.SKU, true, edit
 		return edit, nil
 	}
 	return s.found(page, o), nil

@@ -26,6 +26,8 @@ type Tx interface {
 	ListingsByPage(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
 	// UnnamedListings returns the listings of those pages that have no SKU yet.
 	UnnamedListings(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
+	// LoneScrapedListings returns those that no feed has supplied, and that have their page to themselves.
+	LoneScrapedListings(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
 	ListingsOfProducts(ctx context.Context, products []int64) ([]listing.Edit, error)
 	// LockFounding lets one transaction at a time create listings and products.
 	LockFounding(ctx context.Context) error

@@ -10,6 +10,7 @@ import (
 
 	"lowtide/shared/listing"
 	"lowtide/shared/money"
+	"lowtide/shared/offer"
 	"lowtide/shared/pipeline"
 )
 
@@ -53,6 +54,18 @@ func (tx *Tx) ListingsByPage(ctx context.Context, keys []pipeline.PageKey) ([]li
 // UnnamedListings implements pipeline.Tx.
 func (tx *Tx) UnnamedListings(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
 	return tx.readPages(ctx, keys, `AND l.sku = '' LIMIT 1`)
+}
+
+// LoneScrapedListings implements pipeline.Tx. It looks at two listings of a page at most, however many share it.
+func (tx *Tx) LoneScrapedListings(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
+	found, err := tx.readPages(ctx, keys, `LIMIT 2`)
+	onPage := map[pipeline.PageKey]int{}
+	for i := range found {
+		onPage[pipeline.PageKey{Retailer: found[i].Retailer, Page: found[i].Page}]++
+	}
+	return slices.DeleteFunc(found, func(e listing.Edit) bool {
+		return e.Source != offer.Scrape || e.Upload != 0 || onPage[pipeline.PageKey{Retailer: e.Retailer, Page: e.Page}] > 1
+	}), err
 }
 
 // ListingsByID reads listings in order to change them.
