@@ -91,6 +91,13 @@ func TestEachVariantIsAnOffer(t *testing.T) {
 	}
 }
 
+func TestOfTwoOffersForOneSKUTheShownOneCounts(t *testing.T) {
+	markup := jsonLD(`{"@type":"Product","sku":"WL","offers":[
+		{"price":30,"itemCondition":"UsedCondition","url":"https://a.example/1"},{"price":49,"itemCondition":"NewCondition","url":"https://b.example/2"}]}`)
+	assert.Equal(t, []string{"WL 49 new " + address},
+		each(offersOf(t, shop(markup, price)), func(o page.Offer) string { return fmt.Sprint(o.SKU, " ", o.Price, " ", o.Condition, " ", o.URL) }))
+}
+
 func TestTheAddressChoosesTheMainVariant(t *testing.T) {
 	offers := parse(t, shop(shopify, `<p class="price">$49.00</p>`), address+"?variant=12").Offers(page.Options{})
 	assert.Equal(t, []string{"Walnut Desk Lamp - Large 79 99 USD", "Walnut Desk Lamp - Small 49  USD"},

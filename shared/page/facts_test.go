@@ -35,7 +35,7 @@ func TestSKUOnThePage(t *testing.T) {
 func TestACodeInTheAddressIsShownButIdentifiesNoListing(t *testing.T) {
 	for path, want := range map[string]string{
 		"/lamp-204881.html": "204881", "/dp/X01AB2C3D4": "X01AB2C3D4", "/index.php?route=x&product_id=52": "52", "/p/204881/lamp": "204881",
-		"/lamps/2048-walnut-lamp.html": "2048", "/lamp-2000-lumen": "",
+		"/lamps/2048-walnut-lamp.html": "2048", "/lamp-2000-lumen": "", "/lamp_WL20481": "WL20481", "/lamp-20000mah": "",
 	} {
 		offers := parse(t, shop("", price), "https://shop.example"+path).Offers(page.Options{})
 		require.Len(t, offers, 1)

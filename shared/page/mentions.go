@@ -81,6 +81,8 @@ func (r *reading) looksLikeMoney(found pricetext.Located, at int) bool {
 	room := 3
 	if found.End-found.Start > 3 && isMark(r.text[found.End-3]) { // An unknown symbol may go with it.
 		room = 12
+	} else { // A whole number deeper in is a quantity or a rating.
+		inPrice = r.elements[at].priceReach >= priceLevels-1 && (len(r.textOf(at)) > 2 || r.elements[at].priceReach == priceLevels)
 	}
 	return dashed && after == "" || inPrice && len(r.textOf(at)) <= found.End-found.Start+room && !strings.HasSuffix(before, "(")
 }

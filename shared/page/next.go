@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -75,11 +74,7 @@ func pageNumber(address string) int {
 
 func (r *reading) onward(link string) string {
 	link = r.absolute(link)
-	target, err := url.Parse(link)
-	if link == "" || err != nil || offer.PageOf(link) == offer.PageOf(r.address.String()) {
-		return ""
-	}
-	if !strings.EqualFold(strings.TrimPrefix(target.Host, "www."), strings.TrimPrefix(r.address.Host, "www.")) {
+	if !r.isOnSite(link) || offer.PageOf(link) == offer.PageOf(r.address.String()) {
 		return ""
 	}
 	return link

@@ -15,7 +15,7 @@ func (p *Page) Offers(options Options) []Offer {
 	s := r.findSubject()
 	buttons, facts := r.buyButtons(), r.findFacts()
 	price := r.choosePrice(s, buttons)
-	variants := s.variants()
+	variants := r.variantsOf(s, price)
 	chosen, asked := r.chooseVariant(variants, price)
 	var variant stated
 	if chosen >= 0 {
@@ -27,6 +27,7 @@ func (p *Page) Offers(options Options) []Offer {
 	if len(variants) > 1 {
 		// A code that the variants share tells none of them apart.
 		main.SKU, main.SKUInferred = cmp.Or(variant.SKU, main.SKU), variant.SKU == ""
+		main.URL, main.GTIN = variant.URL, variant.GTIN
 	}
 	if main.Availability == "" && r.anchor != 0 {
 		title := &r.elements[r.anchor]
@@ -74,7 +75,7 @@ func (r *reading) mainOffer(s subject, variant stated, facts []fact) Offer {
 	for _, p := range s.state {
 		sources = append(sources, p.stated)
 	}
-	main, several := Offer{Details: offer.Details{Attributes: variant.Attributes}}, len(s.variants()) > 1
+	main := Offer{Details: offer.Details{Attributes: variant.Attributes}}
 	for _, source := range sources {
 		main.Title, main.Brand, main.ImageURL = cmp.Or(main.Title, source.Title), cmp.Or(main.Brand, source.Brand), cmp.Or(main.ImageURL, source.ImageURL)
 		main.GTIN, main.MPN, main.Shipping = cmp.Or(main.GTIN, source.GTIN), cmp.Or(main.MPN, source.MPN), cmp.Or(main.Shipping, source.Shipping)
@@ -82,9 +83,6 @@ func (r *reading) mainOffer(s subject, variant stated, facts []fact) Offer {
 		if source.Price == variant.Price || variant.Price == "" {
 			main.ListPrice = cmp.Or(main.ListPrice, source.ListPrice)
 		}
-	}
-	if several {
-		main.URL, main.GTIN = variant.URL, variant.GTIN
 	}
 	main.Title = cmp.Or(main.Title, cleanText(r.meta("og:title")), r.title)
 	if main.ImageURL == "" {

@@ -43,6 +43,8 @@ type element struct {
 	hidden     bool
 }
 
+const priceLevels = 4
+
 // run says whose text starts at an offset.
 type run struct{ from, element int32 }
 

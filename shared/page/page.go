@@ -80,6 +80,11 @@ func (p *Page) absolute(link string) string {
 	return link
 }
 
+func (p *Page) isOnSite(link string) bool {
+	target, err := url.Parse(p.absolute(link))
+	return err == nil && strings.EqualFold(strings.TrimPrefix(target.Host, "www."), strings.TrimPrefix(p.address.Host, "www."))
+}
+
 // meta returns the first of the named meta tags that the page has.
 func (p *Page) meta(names ...string) (content string) {
 	for _, name := range names {

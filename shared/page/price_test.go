@@ -58,6 +58,8 @@ func TestThePriceIsToldFromOtherAmounts(t *testing.T) {
 		`<p class="price">$49.00</p><p class="price">Member price $44.00</p>`,
 		`<p class="price" style="display:none">$20.00</p><p class="price hidden md:block">$49.00</p>`,
 		`<p class="price">$49.00 - $79.00</p>`,
+		`<p class="price"><span class="old">60</span><span>49</span> €</p>`,
+		`<div class="price-and-rating"><span>5</span> <p>$49.00</p></div>`,
 		`<p>Free shipping <b>$49.00</b></p>`,
 		`<button class="price">Add to cart - $49.00</button>`,
 		`<select><option>Bulb (+$5.00)</option></select><p>$49.00</p>`,

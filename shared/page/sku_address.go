@@ -16,9 +16,9 @@ func holdsCode(address, code string) bool {
 }
 
 var (
-	// wholeCode is a path segment that is nothing but a code, and edgeCode a number at the end or the start of a slug.
+	// wholeCode is a path segment that is nothing but a code, and edgeCode one that is part of a slug.
 	wholeCode = regexp.MustCompile(`^(?:\d{4,}|[A-Z0-9][A-Z0-9_-]{5,}|[a-zA-Z]{0,4}\d[a-zA-Z0-9]{4,})$`)
-	edgeCode  = regexp.MustCompile(`[-_,.](?:p|id|i)?(\d{5,})$|^(\d{3,})[-_][a-z]`)
+	edgeCode  = regexp.MustCompile(`[-_,.](?:p|id|i)?(\d{5,})$|[-_,]([a-zA-Z]{1,4}\d{4,}[a-zA-Z0-9]*)$|^(\d{3,})[-_][a-zA-Z]|[-_](\d{7,})[-_]`)
 )
 
 // codeInAddress guesses which part of an address is the product's number.
@@ -38,7 +38,7 @@ func codeInAddress(address *url.URL) string {
 			return segment
 		}
 		if parts := edgeCode.FindStringSubmatch(segment); parts != nil {
-			return cmp.Or(parts[1], parts[2])
+			return cmp.Or(parts[1:]...)
 		}
 	}
 	return ""

@@ -9,17 +9,21 @@ import (
 	"lowtide/shared/offer"
 )
 
-// variants returns the fullest list of variants that the page has, each told apart by SKU or address.
-func (s subject) variants() (fullest []stated) {
+// variantsOf returns the fullest list of variants that the page has, each told apart by SKU or address.
+func (r *reading) variantsOf(s subject, price *candidate) (fullest []stated) {
+	var shown amount
+	if price != nil {
+		shown = price.amount
+	}
 	var marked []stated
 	for _, p := range s.markup {
 		if marked = append(marked, p.variants...); len(p.variants) == 0 {
 			marked = append(marked, p.stated)
 		}
 	}
-	fullest = distinct(marked)
+	fullest = r.distinct(marked, shown)
 	for _, p := range s.state {
-		if own := distinct(p.variants); len(own) > len(fullest) || len(own) == len(fullest) && len(own) > 1 && fullest[0].SKU == "" {
+		if own := r.distinct(p.variants, shown); len(own) > len(fullest) || len(own) == len(fullest) && len(own) > 1 && fullest[0].SKU == "" {
 			fullest = own
 		} else {
 			complete(fullest, own)
@@ -28,24 +32,31 @@ func (s subject) variants() (fullest []stated) {
 	return fullest
 }
 
-// distinct merges the entries that describe one variant, as two plug-ins' markup does.
-func distinct(offers []stated) (kept []stated) {
+// distinct keeps one entry for each variant. Two plug-ins may describe the same one, and one SKU may
+// have a new and a used offer; the entry at the shown price is then kept.
+func (r *reading) distinct(offers []stated, shown amount) (kept []stated) {
 	skus, addresses := map[string]bool{}, map[string]bool{}
 	offers = slices.DeleteFunc(slices.Clone(offers), func(s stated) bool { return s.Price == "" && len(offers) > 1 && s.Availability == "" })
-	for _, s := range offers {
-		skus[s.SKU], addresses[s.URL] = true, true
+	for i := range offers {
+		if offers[i].URL != "" && !r.isOnSite(offers[i].URL) {
+			offers[i].URL = ""
+		}
+		skus[offers[i].SKU], addresses[offers[i].URL] = true, true
 	}
 	// Variants that all carry their parent's SKU differ only in their address.
 	byAddress := len(skus) == 1 && len(addresses) > 1 && !addresses[""]
-	seen := map[string]bool{}
+	places := map[string]int{}
 	for _, s := range offers {
 		if byAddress {
 			s.SKU = ""
 		}
 		identity := cmp.Or(s.SKU, s.URL)
-		if len(kept) == 0 || identity != "" && !seen[identity] && len(kept) < maxVariants && (kept[0].SKU != "" || kept[0].URL != "") {
-			kept, seen[identity] = append(kept, s), true
-			seen[s.URL] = true
+		at, seen := places[identity]
+		switch {
+		case len(kept) == 0 || !seen && identity != "" && len(kept) < maxVariants && kept[0].SKU+kept[0].URL != "":
+			places[identity], places[s.URL], kept = len(kept), len(kept), append(kept, s)
+		case seen && s.Price == shown && kept[at].Price != shown && s.SKU == kept[at].SKU:
+			kept[at] = s
 		}
 	}
 	return kept

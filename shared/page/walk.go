@@ -46,11 +46,15 @@ func (w *walker) visit(node *html.Node, parent int) {
 	e := element{Node: node, parent: int32(parent), end: int32(at + 1), from: offset, to: offset, own: own}
 	e.hidden = own.has(hidden) || w.elements[parent].hidden
 	if e.priceReach = max(w.elements[parent].priceReach-1, 0); own.has(priced) {
-		e.priceReach = 4
+		e.priceReach = priceLevels
 	}
 	w.elements = append(w.elements, e)
 	w.file(&e, at)
-	if flow := layoutOf(node.DataAtom); flow != unseen {
+	flow := layoutOf(node.DataAtom)
+	if flow == inline && own.has(former) && !own.has(cents) && w.elements[parent].priceReach > 0 && !w.elements[parent].own.has(former) {
+		flow = cell // What follows an old price is not its cents.
+	}
+	if flow != unseen {
 		w.separate(flow)
 		w.visitChildren(at)
 		w.separate(flow)
