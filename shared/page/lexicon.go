@@ -72,7 +72,7 @@ const (
 // notThePrice are the amounts that a shopper does not pay for the product.
 const notThePrice = former | perUnit | instalment | saving | delivery | threshold | conditional
 
-func (c cue) has(any cue) bool { return c&any != 0 }
+func (c cue) has(some cue) bool { return c&some != 0 }
 
 // lexicon finds many phrases in a text at once, whatever their letter case and punctuation.
 type lexicon struct {

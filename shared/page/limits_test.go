@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/charmap"
+	"pgregory.net/rapid"
 
 	"lowtide/shared/offer"
 	"lowtide/shared/page"
@@ -57,22 +58,33 @@ func FuzzPage(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	selectors := page.Selectors{Product: page.Fields{Price: "p", SKU: "b"}, Category: page.CategorySelectors{Item: "li, p"}}
-	f.Fuzz(func(t *testing.T, html string) {
-		parsed, err := page.Parse([]byte(html), "text/html; charset=utf-8", address)
-		if err != nil {
-			return
-		}
-		parsed.Blocked()
-		parsed.NeedsScripts()
-		for _, options := range []page.Options{{}, {Country: "JP", Selectors: selectors}} {
-			for _, o := range append(parsed.Offers(options), parsed.Category(options).Items...) {
-				require.True(t, offer.IsWebAddress(o.URL), o.URL)
-				require.NotEqual(t, "0", o.Price)
-				require.Regexp(t, `^(|(0|[1-9]\d*)(\.\d*[1-9])?)$`, o.Price)
-				require.LessOrEqual(t, len(o.SKU), offer.MaxSKULength)
-				require.Equal(t, o.Price == "", o.Preview().Price == nil)
-			}
-		}
+	f.Fuzz(func(t *testing.T, html string) { requireSoundOffers(t, html) })
+}
+
+func TestAnyJumbleOfAPagesPartsGivesSoundOffers(t *testing.T) {
+	parts := strings.Split(`<h1>|</h1>|<p class=price>|</p>|<div>|</div>|<li>|<a href=/1>|<a href=/2>|</a>|<img src=i>|<sup>|</sup>|<s>|</s>|<b class=old>|</b>|`+
+		`<title>|</title>|<main>|<i hidden>|</i>|<button>|<i itemprop=price>|<div itemscope itemtype=Product>|<script type=application/ld+json>|<script>|</script>|`+
+		`{|}|[|]|"|:|,|.|-|%| |€|$|kr|円|0|1|99|1.000|12,50|"price":|"offers":|"variants":|"name":"Lamp"|"optionPrices":|Lamp|SKU|Brand|was|Sold out|Next|\`, "|")
+	rapid.Check(t, func(t *rapid.T) {
+		requireSoundOffers(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 10, 80).Draw(t, "parts"), ""))
 	})
+}
+
+func requireSoundOffers(t require.TestingT, html string) {
+	parsed, err := page.Parse([]byte(html), "text/html; charset=utf-8", address)
+	if err != nil {
+		return
+	}
+	parsed.Blocked()
+	parsed.NeedsScripts()
+	selectors := page.Selectors{Product: page.Fields{Price: "p", SKU: "b"}, Category: page.CategorySelectors{Item: "li, p"}}
+	for _, options := range []page.Options{{}, {Country: "JP", Selectors: selectors}} {
+		for _, o := range append(parsed.Offers(options), parsed.Category(options).Items...) {
+			require.True(t, offer.IsWebAddress(o.URL), o.URL)
+			require.NotEqual(t, "0", o.Price)
+			require.Regexp(t, `^(|(0|[1-9]\d*)(\.\d*[1-9])?)$`, o.Price)
+			require.LessOrEqual(t, len(o.SKU), offer.MaxSKULength)
+			require.Equal(t, o.Price == "", o.Preview().Price == nil)
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package page
 
 // labels are the words that name the code or fact after them.
+//
+//nolint:misspell // Spanish.
 var labels = newLexicon(false, map[cue]string{
 	skuLabel: `sku sku_code sku_number sku_no sku_id item item_no item_number item_code item_id product_code product_no product_number product_id product_ref stock_code stock_no stock_number
 		article article_no article_number art art_no art_nr artnr cat_no catalog_number catalogue_number order_code style style_no style_number style_code ref reference ref_no code
@@ -53,6 +55,8 @@ var conditions = newLexicon(false, map[cue]string{
 })
 
 // signposts are the texts of links to a list's next page.
+//
+//nolint:misspell // Italian.
 var signposts = newLexicon(false, map[cue]string{
 	onward: `next next_page go_to_next_page load_more show_more more_products weiter nächste nächste_seite vor mehr_laden suivant suivante page_suivante avanti successiva successivo pagina_successiva
 		siguiente página_siguiente próxima próximo seguinte próxima_página volgende volgende_pagina nästa næste neste seuraava następna następna_strona dalej další ďalšia următoarea következő naprej

@@ -32,7 +32,7 @@ var names = newLexicon(true, map[cue]string{
 	pager:  `*pagina* pager* paging pages page_numbers page_nav pagenav* load_more`,
 
 	titled:     `*title* name *productname* heading headline titel titre titolo titulo nazwa`,
-	productish: `*product* *produkt* *produit* *prodotto* *producto* item article card tile goods`,
+	productish: `*product* *produkt* *produit* *prodotto* item article card tile goods`,
 	buy:        `add_to_cart *addtocart* add_cart *addcart* add_to_bag *addtobag* add_to_basket *addtobasket* buy *buybox* *buynow* button_cart btn_cart tocart atc`,
 	chore:      `*wishlist* wish_list favorit* favourit* compare quick_view *quickview* rating* review* share login brand* vendor manufacturer`,
 	stock:      `*stock* *availab* *disponib* *verfuegbar* lieferstatus`,
