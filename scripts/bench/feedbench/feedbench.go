@@ -83,10 +83,10 @@ func (in input) pass(ctx context.Context, path string, rows int) (result, error)
 		return result{}, err
 	}
 	measured := result{megabytes: float64(size) / 1e6}
-	if measured.bare, _, err = cost(func() error { return in.bare(contextReader{ctx, file}, size) }); err != nil {
+	if measured.bare, _, err = figure.Cost(func() error { return in.bare(contextReader{ctx, file}, size) }); err != nil {
 		return result{}, err
 	}
-	measured.read, measured.peakMB, err = cost(func() error { return readFeed(contextReader{ctx, file}, size, rows) })
+	measured.read, measured.peakMB, err = figure.Cost(func() error { return readFeed(contextReader{ctx, file}, size, rows) })
 	return measured, err
 }
 

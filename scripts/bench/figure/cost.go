@@ -1,4 +1,4 @@
-package feedbench
+package figure
 
 import (
 	"runtime/debug"
@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// cost returns the processor time of work, and the most memory that the whole process held meanwhile.
-func cost(work func() error) (spent time.Duration, peakMB float64, err error) {
+// Cost returns the processor time of work, and the most memory that the whole process held meanwhile.
+func Cost(work func() error) (spent time.Duration, peakMB float64, err error) {
 	debug.FreeOSMemory()
 	done := make(chan error)
 	start := processorTime()
