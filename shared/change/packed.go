@@ -13,10 +13,14 @@ import (
 // read four times, and JSON with a record for each cost more than the pipeline's own work.
 type Packed []byte
 
-const packedFormat = 1
+// Format numbers stay below any byte that text starts with.
+const packedFormat, lastFormat = 1, 4
 
 // ErrNotPacked is the answer to bytes that Pack did not write.
 var ErrNotPacked = errors.New("not a pack of changes")
+
+// ErrNewerFormat is the answer to what a later version packed, which during an upgrade is worth waiting for.
+var ErrNewerFormat = errors.New("these changes were packed by a later version of Lowtide")
 
 // Pack writes the changes as they are published.
 func Pack(changes []Change) Packed {
@@ -31,6 +35,9 @@ func Pack(changes []Change) Packed {
 
 // Unpack appends the changes to some others.
 func (p Packed) Unpack(changes []Change) ([]Change, error) {
+	if format, _ := binary.Varint(p); format > packedFormat && format <= lastFormat {
+		return changes, ErrNewerFormat
+	}
 	r := packer{reading: true, packed: p, text: string(p)}
 	kept := len(changes)
 	for count := r.header(0); count > 0 && !r.broken; count-- {

@@ -75,6 +75,13 @@ func TestAPackThatIsCutShortYieldsNothing(t *testing.T) {
 	}
 }
 
+func TestALaterFormatIsToldFromRubbish(t *testing.T) {
+	_, err := change.Packed{4, 0}.Unpack(nil)
+	require.ErrorIs(t, err, change.ErrNewerFormat)
+	_, err = change.Packed("hello").Unpack(nil)
+	require.ErrorIs(t, err, change.ErrNotPacked)
+}
+
 func FuzzUnpack(f *testing.F) {
 	f.Add([]byte(change.Pack([]change.Change{drop})))
 	f.Add([]byte(`{"listing_id":"7"}`))

@@ -87,7 +87,7 @@ func (tx *Tx) updateListings(ctx context.Context, edits []edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	// In the order of the table, neighbours find their page at hand, and two batches cannot deadlock.
+	// In the order of the table, neighbours find their page at hand, and two batches seldom deadlock.
 	pairs := column(edits, func(e edit) rewrite { row := tx.read[e.ID]; return rewrite{row.place(), row, e} })
 	slices.SortFunc(pairs, func(a, b rewrite) int { return cmp.Compare(a.place, b.place) })
 	edits, changed := column(pairs, func(p rewrite) edit { return p.edit }), changedColumns(pairs)

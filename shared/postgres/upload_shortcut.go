@@ -15,6 +15,8 @@ import (
 
 // ApplyRoutineRows implements upload.Store.
 func (db *DB) ApplyRoutineRows(ctx context.Context, u upload.Upload, from int64, rows []observation.Observation) (s upload.Shortcut, entries []change.Entry, err error) {
+	// Where other writers keep getting to these listings first, the pipeline takes the rows in turn.
+	tries := 3
 	entries, err = db.amend(ctx, func(tx *Tx) (edits []*listing.Edit, err error) {
 		err = tx.QueryRow(ctx, `SELECT taken, changed, unchanged FROM upload_shortcuts WHERE upload_id = $1 AND part = $2`, u.ID, from).
 			Scan(&s.Taken, &s.Changed, &s.Unchanged)
@@ -22,8 +24,10 @@ func (db *DB) ApplyRoutineRows(ctx context.Context, u upload.Upload, from int64,
 			return nil, err
 		}
 		s = upload.Shortcut{Taken: make([]bool, len(rows))}
-		if edits, err = tx.routineEdits(ctx, u, rows, &s); err != nil {
-			return nil, err
+		if tries--; tries >= 0 {
+			if edits, err = tx.routineEdits(ctx, u, rows, &s); err != nil {
+				return nil, err
+			}
 		}
 		_, err = tx.Exec(ctx, `INSERT INTO upload_shortcuts (upload_id, part, taken, changed, unchanged) VALUES ($1, $2, $3, $4, $5)`,
 			u.ID, from, s.Taken, s.Changed, s.Unchanged)

@@ -57,7 +57,7 @@ func (s *Service) sendStretches(ctx context.Context, upload *Upload, rows iter.S
 		turns := throttle{store: s.Store}
 		for stretch := range s.readAhead(reading, *upload, rows) {
 			err := <-stretch.ready
-			if err == nil {
+			if err == nil && len(stretch.observations) > 0 {
 				err = turns.await(ctx, upload)
 			}
 			if err == nil {

@@ -3,6 +3,7 @@ package upload
 import (
 	"context"
 
+	"lowtide/shared/feed"
 	"lowtide/shared/listing"
 	"lowtide/shared/observation"
 )
@@ -46,6 +47,9 @@ func (s *Service) takeShortcut(ctx context.Context, upload Upload, stretch *Stre
 		return err
 	}
 	s.Relay.Send(ctx, entries)
+	if len(shortcut.Taken) != len(stretch.observations) {
+		return &feed.Refusal{Code: "interrupted", Message: "an upgrade of Lowtide changed how this file is read while it was being applied; upload it again"}
+	}
 	rest := stretch.observations[:0]
 	for i, taken := range shortcut.Taken {
 		if !taken {

@@ -8,6 +8,7 @@ import (
 	"lowtide/shared/feed"
 	"lowtide/shared/observation"
 	"lowtide/shared/offer"
+	"lowtide/shared/problem"
 )
 
 const rowsPerStretch = 5000
@@ -33,20 +34,27 @@ type Stretch struct {
 // the caller sends one, so that reading the file and writing to the store overlap.
 func (s *Service) readAhead(ctx context.Context, upload Upload, rows iter.Seq2[*feed.Row, error]) <-chan *Stretch {
 	stretches := make(chan *Stretch, 1)
+	start := func(stretch *Stretch, work func() error) bool {
+		select {
+		case stretches <- stretch:
+			go func() { stretch.ready <- problem.Contain(work) }()
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
 	go func() {
 		defer close(stretches)
-		for stretch, err := range upload.stretches(rows) {
-			select {
-			case stretches <- stretch:
-			case <-ctx.Done():
-				return
-			}
-			go func() {
-				if err == nil {
-					err = s.takeShortcut(ctx, upload, stretch)
+		err := problem.Contain(func() error {
+			for stretch, err := range upload.stretches(rows) {
+				if err != nil || !start(stretch, func() error { return s.takeShortcut(ctx, upload, stretch) }) {
+					return err
 				}
-				stretch.ready <- err
-			}()
+			}
+			return nil
+		})
+		if err != nil {
+			start(&Stretch{ready: make(chan error, 1)}, func() error { return err })
 		}
 	}()
 	return stretches
@@ -57,7 +65,7 @@ func (u Upload) stretches(rows iter.Seq2[*feed.Row, error]) iter.Seq2[*Stretch, 
 		stretch, skip := u.nextStretch(), u.Read
 		for row, err := range rows {
 			if err != nil {
-				yield(stretch, err)
+				yield(nil, err)
 				return
 			}
 			if skip--; skip >= 0 {
@@ -80,8 +88,8 @@ func (u *Upload) nextStretch() *Stretch {
 
 func (u *Upload) take(row *feed.Row, stretch *Stretch) {
 	u.Read++
-	for problem := range Problems(row) {
-		stretch.Problems.Add(problem)
+	for found := range Problems(row) {
+		stretch.Problems.Add(found)
 	}
 	if u.Terms.Tracked && !stretch.Roll.add(row) {
 		u.Unnamed++

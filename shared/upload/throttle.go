@@ -10,6 +10,8 @@ import (
 const (
 	// maxLead is the most stretches that wait in Kafka, which is enough to keep the pipeline busy.
 	maxLead = 4
+	// fewRows hold nobody up.
+	fewRows = 200
 	// slowWait is a wait for the pipeline that says its rows are costly, as new listings are.
 	slowWait = 500 * time.Millisecond
 	// maxWait keeps a feed moving when the pipeline is stopped, or has lost some rows.
@@ -26,7 +28,7 @@ type throttle struct {
 
 // await returns when it is the next stretch's turn.
 func (t *throttle) await(ctx context.Context, upload *Upload) error {
-	due, started := upload.Published-t.lead*rowsPerStretch, time.Now()
+	due, started := upload.Published-t.lead*rowsPerStretch-fewRows, time.Now()
 	for due > 0 && time.Since(started) < maxWait {
 		counted, err := t.store.CountedRows(ctx, upload.ID)
 		if err != nil {
@@ -41,7 +43,7 @@ func (t *throttle) await(ctx context.Context, upload *Upload) error {
 	}
 	if time.Since(started) > slowWait {
 		t.lead = 0
-	} else if upload.Published > 0 {
+	} else if upload.Published > fewRows {
 		t.lead = min(t.lead+1, maxLead-1)
 	}
 	return nil

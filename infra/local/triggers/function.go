@@ -3,14 +3,13 @@ package triggers
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"lowtide/shared/pace"
+	"lowtide/shared/problem"
 )
 
 // Function is a handler with the limit that Lambda would put on it.
@@ -21,16 +20,13 @@ type Function struct {
 }
 
 // invoke makes one call. A panic fails the call and nothing else, as it does in Lambda.
-func (f Function) invoke(ctx context.Context, payload []byte) (err error) {
+func (f Function) invoke(ctx context.Context, payload []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	_, err = f.Handler.Invoke(ctx, payload)
-	return err
+	return problem.Contain(func() error {
+		_, err := f.Handler.Invoke(ctx, payload)
+		return err
+	})
 }
 
 // persist repeats work until it succeeds, and reports false if the context ends first.
