@@ -2,6 +2,7 @@ package trigger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -60,7 +61,9 @@ func Changes(process func(context.Context, []change.Change) error) lambda.Handle
 		var changes []change.Change
 		for _, record := range records {
 			var err error
-			if changes, err = change.Packed(record.Value).Unpack(changes); err != nil {
+			if changes, err = change.Packed(record.Value).Unpack(changes); errors.Is(err, change.ErrNewerFormat) {
+				return err
+			} else if err != nil {
 				slog.ErrorContext(ctx, "a record on price-changes is passed over", "partition", record.Partition, "offset", record.Offset, "error", err)
 			}
 		}
