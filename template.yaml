@@ -62,7 +62,7 @@ Mappings:
       FollowerCopies: 10
       ChoreMemory: 1024
       CrawlerMemory: 1024
-      RequestsPerSecond: 3000
+      RequestsPerSecond: 1200 # Some regions allow an account no burst above 1,250.
 
 Conditions:
   IsProd: !Equals [!Ref Size, prod]
@@ -175,7 +175,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-feed-keeper
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   ConnectorFetch:
     Type: AWS::Serverless::Function
@@ -195,7 +198,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-connector-fetch
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   Crawler:
     Type: AWS::Serverless::Function
@@ -225,7 +231,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-crawler
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   LinkChecker:
     Type: AWS::Serverless::Function
@@ -246,7 +255,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-link-checker
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   # No Kafka mapping has a failure destination, which would cap its retries. Handlers write dead letters.
   # A provisioned poller makes at most five calls at once.
@@ -396,7 +408,11 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}, State: !If [HasSender, ENABLED, DISABLED]}
+          Properties:
+            Name: !Sub ${AWS::StackName}-notifier
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
+            State: !If [HasSender, ENABLED, DISABLED]
 
   Relay:
     Type: AWS::Serverless::Function
@@ -410,7 +426,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-relay
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   SearchIndexer:
     Type: AWS::Serverless::Function
@@ -424,7 +443,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-search-indexer
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   Housekeeper:
     Type: AWS::Serverless::Function
@@ -438,7 +460,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(5 minutes), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-housekeeper
+            ScheduleExpression: rate(5 minutes)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   Monitor:
     Type: AWS::Serverless::Function
@@ -471,7 +496,10 @@ Resources:
       Events:
         Tick:
           Type: ScheduleV2
-          Properties: {ScheduleExpression: rate(1 minute), RetryPolicy: {MaximumRetryAttempts: 0}}
+          Properties:
+            Name: !Sub ${AWS::StackName}-monitor
+            ScheduleExpression: rate(1 minute)
+            RetryPolicy: {MaximumRetryAttempts: 0}
 
   # Each open stream occupies one execution, so streams have concurrency of their own.
   EventStream:

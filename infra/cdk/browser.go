@@ -64,7 +64,6 @@ func (f *foundation) browserSettings() *map[string]*string {
 		"LOWTIDE_REDIS_IAM_CACHE": f.values["CacheId"],
 		"LOWTIDE_KAFKA_BROKERS":   f.values["KafkaBrokers"],
 		"LOWTIDE_KAFKA_IAM":       yes,
-		"LOWTIDE_CLICKHOUSE_URL":  f.values["ClickHouseUrl"],
 		"LOWTIDE_BUCKET":          f.values["Bucket"],
 		"LOWTIDE_CRAWLER_CONTACT": &f.CrawlerContact,
 		"LOWTIDE_PROXIES_ARN":     &f.ProxiesArn,

@@ -34,7 +34,8 @@ gpgkey=https://packages.clickhouse.com/rpm/lts/repodata/repomd.xml.key
 repo_gpgcheck=1
 gpgcheck=0
 END
-dnf install -y 'clickhouse-common-static-26.8.*' 'clickhouse-server-26.8.*'
+# At boot, the SSM agent can hold RPM's lock.
+until dnf install -y 'clickhouse-common-static-26.8.*' 'clickhouse-server-26.8.*'; do sleep 10; done
 
 # The certificate stays with the volume, so that running functions trust the next instance too.
 tls=$data/tls/$ADDRESS

@@ -73,6 +73,11 @@ func (f *foundation) publish(name string, value *string) {
 	f.values[name], f.parameters[name] = value, *f.path(name)
 }
 
+func (f *foundation) publishList(name string, values *[]*string) {
+	awsssm.NewStringListParameter(f.stack, new(name+"Parameter"), &awsssm.StringListParameterProps{ParameterName: f.path(name), StringListValue: values})
+	f.parameters[name] = *f.path(name)
+}
+
 // publishPolicy publishes one way of using a store, for the roles that need it.
 func (f *foundation) publishPolicy(name string, statements ...awsiam.PolicyStatement) awsiam.ManagedPolicy {
 	policy := awsiam.NewManagedPolicy(f.stack, &name, &awsiam.ManagedPolicyProps{Statements: &statements})

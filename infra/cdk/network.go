@@ -39,7 +39,7 @@ func (f *foundation) addNetwork() {
 		})
 		endpoint.Connections().AllowDefaultPortFrom(awsec2.Peer_Ipv4(awsec2.Vpc_DEFAULT_CIDR_RANGE()), nil)
 	}
-	f.publish("Subnets", awscdk.Fn_Join(new(","), f.subnets(private)))
+	f.publishList("Subnets", f.subnets(private))
 	f.publish("SecurityGroup", f.clients.SecurityGroupId())
 }
 

@@ -97,7 +97,32 @@ func (d *deployment) programs(t *testing.T) (programs []program) {
 	for _, function := range d.template.Functions() {
 		programs = append(programs, program{function, code.Reach(find(t, "functions/"+function.Folder, "New")), d.functionGrants(t, function)})
 	}
-	return programs
+	browser, grants := d.browser(t)
+	return append(programs, program{browser, code.Reach(find(t, "scripts/lowtide", "renderCommand", "Run"), find(t, "shared/stores", "Open"), find(t, "shared/config", "Load")), grants})
+}
+
+// browser presents the Chromium task as one more function.
+func (d *deployment) browser(t *testing.T) (task cfn.Function, grants []grant) {
+	definition := d.only(t, "AWS::ECS::TaskDefinition")
+	task = cfn.Function{Folder: "the browser", Environment: map[string]any{}}
+	for field, tag := range settingsIn(find(t, "shared/config", "Crawl").Type()) {
+		if field.Name() == "BrowserTasks" {
+			task.Concurrency = number(t, tag.Get("envDefault"))
+		}
+	}
+	for _, variable := range cfn.List(cfn.Dig(cfn.List(definition["ContainerDefinitions"])[0], "Environment")) {
+		task.Environment[fmt.Sprint(cfn.Dig(variable, "Name"))] = cfn.Dig(variable, "Value")
+	}
+	role := strings.Trim(strings.Replace(fmt.Sprint(definition["TaskRoleArn"]), ".Arn", "", 1), "<>")
+	for _, policy := range cfn.List(d.foundation.At("Resources", role, "Properties", "ManagedPolicyArns")) {
+		grants = append(grants, d.policyGrants(t, policy)...)
+	}
+	for _, policy := range d.foundation.Resources("AWS::IAM::Policy") {
+		if slices.Contains(cfn.Strings(policy.Properties["Roles"]), "<"+role+">") {
+			grants = append(grants, grantsIn(t, policy.Properties["PolicyDocument"])...)
+		}
+	}
+	return task, grants
 }
 
 // path tells how a program comes to use something.

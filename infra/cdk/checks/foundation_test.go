@@ -24,9 +24,13 @@ func TestEveryParameterIsGivenAndEveryStoredOneExists(t *testing.T) {
 	eachSize(t, func(t *testing.T, d *deployment) {
 		parameters := cfn.Map(d.template.At("Parameters"))
 		assert.ElementsMatch(t, slices.Collect(maps.Keys(parameters)), slices.Collect(maps.Keys(d.given)))
+		storedAs := map[any]any{}
+		for _, stored := range d.foundation.Resources("AWS::SSM::Parameter") {
+			storedAs[stored.Properties["Name"]] = stored.Properties["Type"]
+		}
+		readAs := map[any]string{nil: "String", "String": "AWS::SSM::Parameter::Value<String>", "StringList": "AWS::SSM::Parameter::Value<List<String>>"}
 		for name, parameter := range parameters {
-			isLookedUp := strings.HasPrefix(fmt.Sprint(cfn.Dig(parameter, "Type")), "AWS::SSM::Parameter::Value")
-			assert.Equal(t, isLookedUp, d.stored[d.given[name]] != nil, name)
+			assert.Equal(t, readAs[storedAs[d.given[name]]], cfn.Dig(parameter, "Type"), name)
 		}
 		for _, parameter := range cfn.Map(d.watch.At("Parameters")) {
 			if path := fmt.Sprint(cfn.Dig(parameter, "Default")); !strings.HasPrefix(path, "/cdk-bootstrap/") {

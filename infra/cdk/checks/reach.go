@@ -6,6 +6,7 @@ import (
 	"errors"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -80,11 +81,12 @@ func meanings(used types.Object) []types.Object {
 
 // Reach returns all that a declaration may come to use, each with what first led to it. A function
 // that is mentioned counts as called, and a call through an interface goes to every type that fits.
-func (c *Code) Reach(start types.Object) map[types.Object]types.Object {
+// What only the skipped declarations use is left out.
+func (c *Code) Reach(start types.Object, skipped ...types.Object) map[types.Object]types.Object {
 	from := map[types.Object]types.Object{start: nil}
 	for queue := []types.Object{start}; len(queue) > 0; queue = queue[1:] {
 		for _, next := range append(c.implementations(queue[0]), c.mentions[queue[0]]...) {
-			if _, seen := from[next]; !seen {
+			if _, seen := from[next]; !seen && !slices.Contains(skipped, next) {
 				from[next], queue = queue[0], append(queue, next)
 			}
 		}
