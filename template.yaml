@@ -6,6 +6,8 @@ Description: Lowtide's functions and their triggers. `lowtide up` reads this fil
 Parameters:
   Size: {Type: String, AllowedValues: [dev, prod]}
   # The team's choices, from infra/aws.yaml.
+  Caps: {Type: String, AllowedValues: [dev, prod, paused]}
+  PostgresSnapshot: {Type: String}
   Country: {Type: String}
   MailFrom: {Type: String}
   Domain: {Type: String}
@@ -42,27 +44,17 @@ Parameters:
   WriteDeadLetters: {Type: AWS::SSM::Parameter::Value<String>}
   RunBrowser: {Type: AWS::SSM::Parameter::Value<String>}
 
-# Every function has a cap, so that together they never want more connections than PostgreSQL has.
 Mappings:
   Sizes:
-    dev:
-      ApiCopies: 20
-      StreamCopies: 10
-      IngestCopies: 2
-      PipelineCopies: 3
-      FollowerCopies: 2
-      ChoreMemory: 256
-      CrawlerMemory: 512
-      RequestsPerSecond: 100
-    prod:
-      ApiCopies: 200
-      StreamCopies: 100
-      IngestCopies: 20
-      PipelineCopies: 40
-      FollowerCopies: 10
-      ChoreMemory: 1024
-      CrawlerMemory: 1024
-      RequestsPerSecond: 1200 # Some regions allow an account no burst above 1,250.
+    dev: {ChoreMemory: 256, CrawlerMemory: 512, RequestsPerSecond: 100}
+    # Some regions allow an account no burst above 1,250 requests.
+    prod: {ChoreMemory: 1024, CrawlerMemory: 1024, RequestsPerSecond: 1200}
+  # Every function has a cap, so that together they never want more connections than PostgreSQL has.
+  # Three calls of a one-minute schedule can overlap.
+  Copies:
+    dev: {Api: 20, Stream: 10, Ingest: 2, Pipeline: 3, Follower: 2, Chore: 3}
+    prod: {Api: 200, Stream: 100, Ingest: 20, Pipeline: 40, Follower: 10, Chore: 3}
+    paused: {Api: 0, Stream: 0, Ingest: 0, Pipeline: 0, Follower: 0, Chore: 0}
 
 Conditions:
   IsProd: !Equals [!Ref Size, prod]
@@ -77,8 +69,8 @@ Globals:
     Handler: bootstrap
     Architectures: [arm64]
     MemorySize: !FindInMap [Sizes, !Ref Size, ChoreMemory]
-    # Three calls of a one-minute schedule can overlap. One that waited or failed is made up for by the next.
-    ReservedConcurrentExecutions: 3
+    ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Chore]
+    # A tick that waited or failed is made up for by the next.
     EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
     LoggingConfig: {LogGroup: !Ref FunctionLogs, LogFormat: JSON}
     VpcConfig:
@@ -130,6 +122,7 @@ Resources:
       ServiceTimeout: 960
       # A change in any of these runs the migrations again.
       Version: !Ref Migrate.Version
+      RestoredFrom: !Ref PostgresSnapshot
       Stores: [!Ref PostgresDirectUrl, !Ref ClickHouseUrl]
 
   FeedIngest:
@@ -142,16 +135,21 @@ Resources:
       Timeout: 900
       MemorySize: 1769
       EphemeralStorage: {Size: 10240}
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, IngestCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Ingest]
       EventInvokeConfig: {MaximumRetryAttempts: 2, MaximumEventAgeInSeconds: 21600}
       Policies:
         - !Ref UsePostgres
         - !Ref UseCache
         - !Ref WriteEvents
         - !Ref WriteChanges
-        - !Ref UseFeedFiles
         - Statement:
-            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Sub "arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/sources/*"}
+            # Without ListBucket, a missing key is a refusal.
+            - {Effect: Allow, Action: s3:ListBucket, Resource: !Ref BucketArn}
+            - {Effect: Allow, Action: [s3:GetObject, s3:GetObjectVersion, s3:PutObject], Resource: !Sub "${BucketArn}/incoming/*"}
+            - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${BucketArn}/reports/*"}
+            # A clean upload removes the rejected rows of the file that it replaces.
+            - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${BucketArn}/reports/*.rejected.csv"}
+            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Sub "arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/sources/feeds/*"}
       Events:
         Upload:
           Type: EventBridgeRule
@@ -171,7 +169,12 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-feed-keeper
       CodeUri: functions/feed-keeper/bootstrap
       Timeout: 130
-      Policies: [!Ref UsePostgres, !Ref UseCache, !Ref WriteEvents, !Ref WriteChanges, !Ref UseFeedFiles]
+      Policies:
+        - !Ref UsePostgres
+        - !Ref WriteEvents
+        - Statement:
+            - {Effect: Allow, Action: s3:ListBucket, Resource: !Ref BucketArn}
+            - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${BucketArn}/incoming/_errands/*"}
       Events:
         Tick:
           Type: ScheduleV2
@@ -251,6 +254,7 @@ Resources:
       Policies:
         - !Ref UsePostgres
         - !Ref UseCache
+        - !Ref WriteChanges
         - !If [HasProxies, {Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref ProxiesArn}]}, !Ref AWS::NoValue]
       Events:
         Tick:
@@ -271,10 +275,11 @@ Resources:
       CodeUri: functions/price-pipeline/bootstrap
       Timeout: 120
       MemorySize: 1769
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, PipelineCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Pipeline]
       Policies:
         - !Ref UsePostgres
         - !Ref UseCache
+        - !Ref WriteEvents
         - !Ref WriteChanges
         - !Ref WriteDeadLetters
         - Statement:
@@ -304,7 +309,7 @@ Resources:
       CodeUri: functions/history-writer/bootstrap
       Timeout: 60
       MemorySize: 1024
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, FollowerCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Follower]
       Policies:
         - !Ref UseClickHouse
         - Statement:
@@ -332,7 +337,7 @@ Resources:
       CodeUri: functions/anomaly-detector/bootstrap
       Timeout: 60
       MemorySize: 1024
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, FollowerCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Follower]
       Policies:
         - !Ref UsePostgres
         - !Ref UseCache
@@ -362,7 +367,7 @@ Resources:
       CodeUri: functions/alert-checker/bootstrap
       Timeout: 60
       MemorySize: 1024
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, FollowerCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Follower]
       Policies:
         - !Ref UsePostgres
         - Statement:
@@ -502,6 +507,7 @@ Resources:
             RetryPolicy: {MaximumRetryAttempts: 0}
 
   # Each open stream occupies one execution, so streams have concurrency of their own.
+  # It goes on after its viewer has left, so it is short, and viewers resume.
   EventStream:
     Type: AWS::Serverless::Function
     DependsOn: Schema
@@ -509,9 +515,9 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-event-stream
       CodeUri: functions/event-stream/bootstrap
-      Timeout: 300
+      Timeout: 60
       MemorySize: 256
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, StreamCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Stream]
       Environment:
         Variables:
           LOWTIDE_POSTGRES_URL: !Sub ${PostgresUrl}&pool_max_conns=2
@@ -524,7 +530,7 @@ Resources:
       Events:
         Stream:
           Type: Api
-          Properties: {RestApiId: !Ref Gateway, Path: /events/products, Method: GET, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 300000}
+          Properties: {RestApiId: !Ref Gateway, Path: /events/products, Method: GET, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 60000}
         # A path with a route of its own never reaches the catch-all.
         Preflight:
           Type: Api
@@ -539,7 +545,7 @@ Resources:
       CodeUri: functions/api/bootstrap
       Timeout: 29
       MemorySize: 1024
-      ReservedConcurrentExecutions: !FindInMap [Sizes, !Ref Size, ApiCopies]
+      ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Api]
       Environment:
         Variables:
           LOWTIDE_POSTGRES_URL: !Sub ${PostgresUrl}&pool_max_conns=2
@@ -572,19 +578,6 @@ Resources:
         Everything:
           Type: Api
           Properties: {RestApiId: !Ref Gateway, Path: "/{proxy+}", Method: ANY}
-
-  UseFeedFiles:
-    Type: AWS::IAM::ManagedPolicy
-    Properties:
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          # Without ListBucket, a missing key is a refusal.
-          - {Effect: Allow, Action: s3:ListBucket, Resource: !Ref BucketArn}
-          - {Effect: Allow, Action: [s3:GetObject, s3:GetObjectVersion, s3:PutObject], Resource: !Sub "${BucketArn}/incoming/*"}
-          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${BucketArn}/reports/*"}
-          # A clean upload removes the rejected rows of the file that it replaces.
-          - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${BucketArn}/reports/*.rejected.csv"}
 
   InspectStores:
     Type: AWS::IAM::ManagedPolicy
@@ -666,6 +659,14 @@ Resources:
     DeletionPolicy: Retain
     UpdateReplacePolicy: Retain
     Properties: {RetentionInDays: 30}
+
+  # A chore that fails is logged and tried again, so Lambda counts no error.
+  FailedChores:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref FunctionLogs
+      FilterPattern: '{ $.chore = "*" && $.error = "*" }'
+      MetricTransformations: [{MetricNamespace: !Sub "Lowtide/${AWS::StackName}", MetricName: FailedChores, MetricValue: "1"}]
 
   AccessLogs:
     Type: AWS::Logs::LogGroup

@@ -11,7 +11,9 @@ export CDK_DISABLE_CLI_TELEMETRY := true
 
 .PHONY: deploy undeploy check-aws aws-size aws-functions aws-synth aws-template aws-lint
 
-deploy: aws-size $(CDK) aws-synth aws-functions ## Deploy or upgrade on AWS: make deploy SIZE=dev
+deploy: aws-size ## Deploy or upgrade on AWS: make deploy SIZE=dev
+	infra/deploy.sh check $(SIZE)
+	$(MAKE) $(CDK) aws-synth aws-functions
 	PATH="$(abspath $(SAM_TOOLS)):$(abspath $(dir $(CDK))):$$PATH" infra/deploy.sh up $(SIZE)
 
 undeploy: aws-size ## Remove a deployment from AWS, and keep its data
@@ -31,8 +33,9 @@ check-aws: ## Build and check both sizes with AWS's own tools, without an accoun
 
 aws-template: $(SAM_TOOLS)/sam aws-synth
 	$(SAM_TOOLS)/sam validate --lint
-	$(SAM_TOOLS)/cfn-lint --config-file infra/cdk/cfn-lint.yaml -- $(ASSEMBLY)/*.template.json
-	go -C infra/cdk test -count=1 ./checks
+	go -C infra/cdk run -ldflags=-s . -choices checks/every-choice.yaml -out $(abspath $(ASSEMBLY))/every-choice
+	$(SAM_TOOLS)/cfn-lint --config-file infra/cdk/cfn-lint.yaml -- $(ASSEMBLY)/*.template.json $(ASSEMBLY)/every-choice/*.template.json
+	go -C infra/cdk test -count=1 -timeout 30m ./checks
 
 aws-lint: $(LINT) aws-synth
 	go -C infra/cdk vet ./...

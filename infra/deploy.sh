@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `make deploy` and `make undeploy`, after the builds: deploy.sh up|down dev|prod
+# `make deploy` and `make undeploy`: deploy.sh check|up|down dev|prod
 set -euo pipefail
 cd "$(dirname "$0")/.."
 size=$2
@@ -12,7 +12,14 @@ fail() {
 	exit 1
 }
 
-exists() { aws cloudformation describe-stacks --stack-name "$1" >/dev/null 2>&1; }
+# A stack that does not exist has no status.
+status() { aws cloudformation describe-stacks --stack-name "$1" --output text --query 'Stacks[0].StackStatus' 2>/dev/null || true; }
+
+remove() {
+	echo "Removing $1"
+	aws cloudformation delete-stack --stack-name "$1"
+	aws cloudformation wait stack-delete-complete --stack-name "$1"
+}
 
 output() {
 	aws cloudformation describe-stacks --stack-name "$name" --output text --query "Stacks[0].Outputs[?OutputKey=='$1'].OutputValue"
@@ -37,18 +44,28 @@ make_service_roles() {
 	done
 }
 
-stack() { cdk deploy --app "$assembly" --no-notices --require-approval never --exclusively "$name-$1"; }
+stack() { cdk deploy --app "$assembly" --no-notices --require-approval never "${@:2}" --exclusively "$name-$1"; }
+
+check() { "${CDK_DOCKER:-docker}" info >/dev/null 2>&1 || fail "Start Docker, which builds the Chromium task's image."; }
 
 up() {
-	"${CDK_DOCKER:-docker}" info >/dev/null 2>&1 || fail "Start Docker, which builds the Chromium task's image."
-	if ! exists "$name"; then
+	# A stack whose creation failed is empty, and cannot be updated.
+	[ "$(status "$name")" != ROLLBACK_COMPLETE ] || remove "$name"
+	case $(status "$name") in "" | REVIEW_IN_PROGRESS)
 		check_quota
 		make_service_roles
-	fi
-	exists CDKToolkit || cdk bootstrap --no-notices "aws://$account/$AWS_REGION"
-	stack foundation
+		;;
+	esac
+	[ -n "$(status CDKToolkit)" ] || cdk bootstrap --no-notices "aws://$account/$AWS_REGION"
+	# Until the foundation has been whole once, a failure keeps what was made, and the next try goes on from there.
+	case $(status "$name-foundation") in
+	"" | CREATE_FAILED | UPDATE_FAILED) stack foundation --no-rollback ;;
+	*) stack foundation ;;
+	esac
 	sam deploy --config-env "$size" --region "$AWS_REGION"
 	stack watch
+	! grep -qx 'MailFrom: ""' "$assembly/$size.parameters.yaml" ||
+		echo "No alert is sent, by any channel, until infra/aws.yaml has a MailFrom." >&2
 	cat <<END
 
 $name is up. To use it:
@@ -64,9 +81,7 @@ down() {
 	read -rp "Remove $name from account $account in $AWS_REGION? Type its name: " answer
 	[ "$answer" = "$name" ] || fail "Nothing was removed."
 	for stack in "$name-watch" "$name" "$name-foundation"; do
-		echo "Removing $stack"
-		aws cloudformation delete-stack --stack-name "$stack"
-		aws cloudformation wait stack-delete-complete --stack-name "$stack"
+		remove "$stack"
 	done
 	echo "$name is removed. Its data is kept; docs/deploying.md lists it."
 }

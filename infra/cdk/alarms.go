@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -25,10 +26,12 @@ type alarm struct {
 
 func (w watch) alarms() []alarm {
 	const gibibyte = 1 << 30
-	// With few requests, one failure would be a large share.
+	// With few requests, one failure would be a large share. A viewer past the cap on streams is no failure.
 	failing := cw.NewMathExpression(&cw.MathExpressionProps{
-		Expression: new("IF(errors >= 5, 100 * errors / requests, 0)"), Label: new("% of requests"), Period: awscdk.Duration_Minutes(new(1.0)),
-		UsingMetrics: &map[string]cw.IMetric{"errors": w.gateway("5XXError", "Sum"), "requests": w.gateway("Count", "SampleCount")},
+		Expression: new("IF(errors - FILL(refused, 0) >= 5, 100 * (errors - FILL(refused, 0)) / requests, 0)"), Label: new("% of requests"), Period: awscdk.Duration_Minutes(new(1.0)),
+		UsingMetrics: &map[string]cw.IMetric{
+			"errors": w.gateway("5XXError", "Sum"), "requests": w.gateway("Count", "SampleCount"), "refused": lambda(w.function("event-stream"), "Throttles", "Sum"),
+		},
 	})
 	alarms := []alarm{
 		{kind: "Dead letters", metric: w.own("DeadLetters"), minutes: 1},
@@ -37,6 +40,7 @@ func (w watch) alarms() []alarm {
 		{kind: "Store unreachable", metric: w.own("UnreachableStores"), minutes: 3, vital: true},
 		{kind: "API errors", metric: failing, limit: 1, minutes: 3},
 		{kind: "API latency", metric: w.latency("p99"), limit: 1000, minutes: 5},
+		{kind: "Function errors", of: "chores", metric: metric(namespace+"/"+w.name, "FailedChores", "Sum"), minutes: 5},
 		// RDS adds storage when a tenth is left, so this is past its last step.
 		{kind: "Storage low", of: "postgres", metric: w.database("FreeStorageSpace", "Minimum"), limit: 0.08 * w.postgresGiB * gibibyte, minutes: 5, low: true},
 		{kind: "Storage low", of: "clickhouse", metric: w.own("HistoryDiskUsed"), limit: 80, minutes: 5},
@@ -48,7 +52,11 @@ func (w watch) alarms() []alarm {
 		alarms = append(alarms, alarm{kind: "Consumer behind", of: group, metric: w.own("ConsumerLagSeconds", "Group", group), limit: 300, minutes: 2, vital: true})
 	}
 	for _, function := range w.functions {
-		alarms = append(alarms, alarm{kind: "Function errors", of: function.Folder, metric: lambda(function, "Errors", "Sum"), minutes: 3})
+		errors := alarm{kind: "Function errors", of: function.Folder, metric: lambda(function, "Errors", "Sum"), minutes: 3}
+		if slices.Contains([]string{"housekeeper", "feed-ingest", "migrate"}, function.Folder) {
+			errors.minutes = 1 // These are not called every minute.
+		}
+		alarms = append(alarms, errors)
 	}
 	return alarms
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"runtime"
+	"time"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsecs"
@@ -35,6 +37,8 @@ func (f *foundation) addBrowser() {
 	task.AddContainer(new("browser"), &awsecs.ContainerDefinitionOptions{
 		Image: awsecs.ContainerImage_FromAsset(new(root), &awsecs.AssetImageProps{
 			File: new("infra/browser/Dockerfile"), IgnoreMode: awscdk.IgnoreMode_DOCKER,
+			// Built afresh, and at least once in any week that has a deployment, for Chromium's security fixes.
+			CacheDisabled: new(true), ExtraHash: new(fmt.Sprint(time.Now().ISOWeek())),
 			Exclude: jsii.Strings(".*", "bin", "dist", "docs", "infra/cdk", "infra/aws.yaml"),
 		}),
 		Environment:     f.browserSettings(),

@@ -24,6 +24,7 @@ type choices struct {
 	ClickHouseURL      string `yaml:"ClickHouseUrl"`
 	ClickHouseLoginArn string `yaml:"ClickHouseLoginArn"`
 
+	Paused             bool     `yaml:"Paused"`
 	Zones              []string `yaml:"Zones"`
 	PostgresSnapshot   string   `yaml:"PostgresSnapshot"`
 	ClickHouseSnapshot string   `yaml:"ClickHouseSnapshot"`

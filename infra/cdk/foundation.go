@@ -47,7 +47,11 @@ func newFoundation(app awscdk.App, d deployment) *foundation {
 		parameters: map[string]string{
 			"Size": d.size.name, "Country": cmp.Or(d.Country, "US"), "MailFrom": d.MailFrom, "Domain": d.Domain,
 			"CertificateArn": d.CertificateArn, "CrawlerContact": d.CrawlerContact, "ProxiesArn": d.ProxiesArn,
+			"Caps": d.size.name, "PostgresSnapshot": d.PostgresSnapshot,
 		},
+	}
+	if d.Paused {
+		f.parameters["Caps"] = "paused"
 	}
 	awscdk.Tags_Of(f.stack).Add(new("lowtide"), &d.size.name, nil)
 	f.addNetwork()

@@ -47,7 +47,7 @@ func synthesise(choicesFile, out string) error {
 	for _, size := range sizes {
 		d := deployment{name: "lowtide-" + size.name, size: size, choices: chosen[size.name]}
 		parameters := newFoundation(app, d).parameters
-		functions := template.With(map[string]any{"Size": size.name, "AWS::StackName": d.name}).Functions()
+		functions := template.With(map[string]any{"Size": size.name, "Caps": size.name, "AWS::StackName": d.name}).Functions()
 		newWatch(app, d, functions)
 		if err := writeHandover(filepath.Join(out, size.name), parameters, functions); err != nil {
 			return err

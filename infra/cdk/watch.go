@@ -51,8 +51,11 @@ func (w watch) gateway(name, statistic string) cw.Metric {
 
 // latency is the api function's, since the gateway's own has the streams and their minutes in it.
 func (w watch) latency(statistic string) cw.Metric {
-	api := slices.IndexFunc(w.functions, func(f cfn.Function) bool { return f.Folder == "api" })
-	return lambda(w.functions[api], "Duration", statistic)
+	return lambda(w.function("api"), "Duration", statistic)
+}
+
+func (w watch) function(folder string) cfn.Function {
+	return w.functions[slices.IndexFunc(w.functions, func(f cfn.Function) bool { return f.Folder == folder })]
 }
 
 func (w watch) database(name, statistic string) cw.Metric {

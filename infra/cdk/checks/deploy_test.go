@@ -19,7 +19,9 @@ case "$*" in
 *list-roles*ecs*) echo AWSServiceRoleForECS ;;
 *EnableTerminationProtection*) echo "$PROTECTED" ;;
 *list-roles* | *Outputs* | *wait* | info) ;;
-*describe-stacks*) [ -n "$DEPLOYED" ] ;;
+*describe-stacks*lowtide-dev\ *) echo "$FUNCTIONS" ;;
+*describe-stacks*) echo "$OTHERS" ;;
+*--no-rollback*) echo "cdk deploy, keeping what is made" >>"$CALLS" ;;
 *) for last; do :; done; echo "${0##*/} $1 $last" >>"$CALLS" ;;
 esac
 `
@@ -43,11 +45,16 @@ func TestAnEmptyAccountIsPreparedAndThenGetsTheStacksInOrder(t *testing.T) {
 	require.NoError(t, err, output)
 	assert.Equal(t, append([]string{
 		"aws iam autoscaling.amazonaws.com", "aws iam elasticache.amazonaws.com", "aws iam rds.amazonaws.com", "cdk bootstrap aws://123456789012/eu-west-1",
-	}, stacks...), calls)
+		"cdk deploy, keeping what is made",
+	}, stacks[1:]...), calls)
 
-	calls, output, err = runScript(t, "up", "", "QUOTA=100", "DEPLOYED=yes")
+	calls, output, err = runScript(t, "up", "", "QUOTA=100", "FUNCTIONS=CREATE_COMPLETE", "OTHERS=CREATE_COMPLETE")
 	require.NoError(t, err, output)
 	assert.Equal(t, stacks, calls, "an upgrade needs no more of the quota")
+
+	calls, output, err = runScript(t, "up", "", "FUNCTIONS=ROLLBACK_COMPLETE", "OTHERS=CREATE_COMPLETE")
+	require.NoError(t, err, output)
+	assert.Equal(t, append([]string{"aws cloudformation lowtide-dev"}, stacks...), calls, "a failed first try is cleared away")
 }
 
 func TestANewAccountsQuotaStopsADeploymentBeforeAnythingIsMade(t *testing.T) {

@@ -55,8 +55,8 @@ func read(t *testing.T, size string) *deployment {
 			values[parameter] = d.stored[value]
 		}
 	}
-	// These may be left empty, and the checks are about what follows when they are not.
-	maps.Copy(values, map[string]any{"MailFrom": "alerts@example.com", "ProxiesArn": "<proxies>"})
+	// The checks are about a deployment with everything turned on.
+	maps.Copy(values, map[string]any{"Caps": size, "MailFrom": "alerts@example.com", "ProxiesArn": "<proxies>"})
 	d.template = template(root, "template.yaml").With(values)
 	return d
 }
@@ -95,10 +95,25 @@ func (d *deployment) programs(t *testing.T) (programs []program) {
 	code, err := loadCode()
 	require.NoError(t, err)
 	for _, function := range d.template.Functions() {
-		programs = append(programs, program{function, code.Reach(find(t, "functions/"+function.Folder, "New")), d.functionGrants(t, function)})
+		var skipped []types.Object
+		if function.Folder == "event-stream" {
+			skipped = otherRoutes(t)
+		}
+		programs = append(programs, program{function, code.Reach(find(t, "functions/"+function.Folder, "New"), skipped...), d.functionGrants(t, function)})
 	}
 	browser, grants := d.browser(t)
 	return append(programs, program{browser, code.Reach(find(t, "scripts/lowtide", "renderCommand", "Run"), find(t, "shared/stores", "Open"), find(t, "shared/config", "Load")), grants})
+}
+
+// otherRoutes is what event-stream shares with api, and API Gateway never sends it.
+func otherRoutes(t *testing.T) []types.Object {
+	routes := []types.Object{find(t, "shared/web", "New")}
+	for method := range find(t, "shared/api", "server").Type().(*types.Named).Methods() {
+		if strings.HasSuffix(method.Name(), "Routes") && method.Name() != "eventRoutes" {
+			routes = append(routes, method)
+		}
+	}
+	return routes
 }
 
 // browser presents the Chromium task as one more function.

@@ -53,6 +53,12 @@ func TestEveryBootstrapIsDeployedAfterTheMigrations(t *testing.T) {
 	})
 }
 
+func TestAPauseStopsAllButTheMigrations(t *testing.T) {
+	for _, function := range read(t, "dev").template.With(map[string]any{"Caps": "paused"}).Functions() {
+		assert.Equal(t, function.Folder == "migrate", function.Concurrency > 0, function.ID)
+	}
+}
+
 func TestTheTopicsAreThoseThatTheCodeWrites(t *testing.T) {
 	limit, _ := constant.Int64Val(find(t, "shared/kafka", "MaxRecordBytes").(*types.Const).Val())
 	deadLetters := stringConstant(t, "shared/kafka", "DeadLetters")

@@ -99,8 +99,8 @@ func (c *Code) implementations(object types.Object) (methods []types.Object) {
 	if !isFunction || function.Signature().Recv() == nil || function.Pkg() == nil || c.Packages[function.Pkg().Path()] == nil {
 		return nil
 	}
-	wanted, isInterface := function.Signature().Recv().Type().Underlying().(*types.Interface)
-	if !isInterface {
+	wanted := function.Signature().Recv().Type()
+	if !types.IsInterface(wanted) {
 		return nil
 	}
 	for _, named := range c.named {
@@ -111,11 +111,14 @@ func (c *Code) implementations(object types.Object) (methods []types.Object) {
 	return methods
 }
 
-// fits goes by the methods' names and shapes, which also holds where either side is generic.
-func fits(named *types.Named, wanted *types.Interface) bool {
+// fits goes by the methods' names alone where either side is generic.
+func fits(named *types.Named, receiver types.Type) bool {
+	wanted := receiver.Underlying().(*types.Interface)
+	if declared, isNamed := receiver.(*types.Named); named.TypeParams() == nil && (!isNamed || declared.TypeParams() == nil) {
+		return types.Implements(types.NewPointer(named), wanted)
+	}
 	for want := range wanted.Methods() {
-		have := methodOf(named, want.Pkg(), want.Name())
-		if have == nil || have.Signature().Params().Len() != want.Signature().Params().Len() || have.Signature().Results().Len() != want.Signature().Results().Len() {
+		if methodOf(named, want.Pkg(), want.Name()) == nil {
 			return false
 		}
 	}

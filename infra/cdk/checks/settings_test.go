@@ -13,9 +13,11 @@ import (
 
 // mayBeEmpty has the settings that a function reads and can do without on AWS.
 var mayBeEmpty = []string{
-	"CURRENCY", "TRUSTED_PROXIES", "ALLOW_NETWORKS", "CRAWLER_CONTACT",
+	"CURRENCY", "TRUSTED_PROXIES", "ALLOW_NETWORKS", "CRAWLER_CONTACT", "PROXIES_ARN", "PROXIES",
+	// The browser's image sets or finds these.
+	"CHROMIUM", "CHROMIUM_NO_SANDBOX",
 	// These are for one machine.
-	"DEMO_HOST", "MAIL_FOLDER", "SMTP_URL",
+	"DEMO_HOST", "MAIL_FOLDER", "SMTP_URL", "SECRETS_FOLDER", "BROWSER_PROGRAM",
 }
 
 // badDefault has the settings whose default suits only one machine.
@@ -54,6 +56,10 @@ func TestEachFunctionIsGivenTheSettingsThatItReads(t *testing.T) {
 					needed[name] = object
 				}
 				name := settings[object].Get("env")
+				// This reads whichever secrets a function has been pointed to.
+				if reader := p.reached[object]; reader == find(t, "shared/stores", "Stores", "readSecrets") {
+					continue
+				}
 				if hasDefault := settings[object].Get("envDefault") != "" && !slices.Contains(badDefault, name); name != "" && !hasDefault {
 					needed[name] = object
 				}
