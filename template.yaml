@@ -566,7 +566,7 @@ Resources:
             - {Effect: Allow, Action: kafka-cluster:AlterGroup, Resource: !Sub "${KafkaGroups}/lowtide-operators"}
             - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${BucketArn}/incoming/*"}
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${BucketArn}/pages/*"}
-            - {Effect: Allow, Action: [s3:PutObject, s3:GetObject, s3:DeleteObject], Resource: !Sub "${BucketArn}/checks/*"}
+            - {Effect: Allow, Action: [s3:PutObject, s3:GetObject, s3:GetObjectVersion, s3:DeleteObject], Resource: !Sub "${BucketArn}/checks/*"}
             - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: [!Ref AdminTokenArn, !Ref SigningSecretArn]}
             - Effect: Allow
               Action: [secretsmanager:CreateSecret, secretsmanager:GetSecretValue, secretsmanager:PutSecretValue, secretsmanager:DeleteSecret]

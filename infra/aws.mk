@@ -29,7 +29,7 @@ check-aws: export AWS_ENDPOINT_URL := http://127.0.0.1:9
 check-aws: export AWS_EC2_METADATA_DISABLED := true
 check-aws: export AWS_DEFAULT_REGION := us-east-1
 check-aws: ## Build and check both sizes with AWS's own tools, without an account
-	$(MAKE) -j2 aws-functions aws-template aws-lint
+	$(MAKE) -j2 COMPILER_FLAGS=-l aws-functions aws-template aws-lint
 
 aws-template: $(SAM_TOOLS)/sam aws-synth
 	$(SAM_TOOLS)/sam validate --lint
@@ -47,9 +47,9 @@ aws-synth:
 	go -C infra/cdk run -ldflags=-s .
 
 # One after another, so that all but the first find their packages in Go's cache. SAM's own cache
-# would miss a change under shared/.
+# would miss a change under shared/. A check ships nothing, so it compiles without inlining.
 aws-functions: $(SAM_TOOLS)/sam
-	GOFLAGS="-tags=lambda.norpc -ldflags=-s -trimpath -buildvcs=false" $(SAM_TOOLS)/sam build --no-cached
+	GOFLAGS="-tags=lambda.norpc -ldflags=-s -trimpath -buildvcs=false '-gcflags=all=-dwarf=false $(COMPILER_FLAGS)'" $(SAM_TOOLS)/sam build --no-cached
 
 $(SAM_TOOLS)/sam:
 	python3 -m venv $(dir $(SAM_TOOLS))

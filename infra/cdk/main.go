@@ -69,6 +69,7 @@ func writeHandover(prefix string, parameters map[string]string, functions []cfn.
 		os.WriteFile(prefix+".concurrency", fmt.Appendln(nil, reserved), 0o644))
 }
 
+//nolint:staticcheck // A message's fields have moved to a package that has no Go edition.
 func findings(assembly cxapi.CloudAssembly) error {
 	var found []error
 	for _, stack := range *assembly.Stacks() {

@@ -33,7 +33,7 @@ func runScript(t *testing.T, command, typed string, account ...string) (calls []
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(tools, "calls"), nil, 0o644))
 	script := exec.Command(filepath.Join(root, "infra", "deploy.sh"), command, "dev")
-	script.Env = append(account, "PATH="+tools+":/usr/bin:/bin", "CALLS="+tools+"/calls", "AWS_REGION=eu-west-1")
+	script.Env = append([]string{"PATH=" + tools + ":/usr/bin:/bin", "CALLS=" + tools + "/calls", "AWS_REGION=eu-west-1"}, account...)
 	script.Stdin = strings.NewReader(typed + "\n")
 	printed, err := script.CombinedOutput()
 	return strings.FieldsFunc(text(t, tools, "calls"), func(r rune) bool { return r == '\n' }), string(printed), err

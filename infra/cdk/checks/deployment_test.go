@@ -19,8 +19,6 @@ import (
 
 const root = "../../.."
 
-var assembly = filepath.Join(root, ".aws-sam", "cdk")
-
 // deployment is one size, with the template's parameters as CloudFormation would resolve them.
 type deployment struct {
 	foundation, watch, template cfn.Template
@@ -31,17 +29,18 @@ type deployment struct {
 
 func eachSize(t *testing.T, check func(*testing.T, *deployment)) {
 	for _, size := range []string{"dev", "prod"} {
-		t.Run(size, func(t *testing.T) { check(t, read(t, size)) })
+		t.Run(size, func(t *testing.T) { check(t, read(t, ".", size)) })
+		t.Run(size+" with every choice", func(t *testing.T) { check(t, read(t, "every-choice", size)) })
 	}
 }
 
-func read(t *testing.T, size string) *deployment {
+func read(t *testing.T, folder, size string) *deployment {
 	template := func(path ...string) cfn.Template {
 		parsed, err := cfn.Read(filepath.Join(path...))
 		require.NoError(t, err, "run `make check-aws`")
 		return parsed
 	}
-	name := "lowtide-" + size
+	name, assembly := "lowtide-"+size, filepath.Join(root, ".aws-sam", "cdk", folder)
 	d := &deployment{
 		foundation: template(assembly, name+"-foundation.template.json"), watch: template(assembly, name+"-watch.template.json"), stored: map[string]any{},
 	}
@@ -102,7 +101,13 @@ func (d *deployment) programs(t *testing.T) (programs []program) {
 		programs = append(programs, program{function, code.Reach(find(t, "functions/"+function.Folder, "New"), skipped...), d.functionGrants(t, function)})
 	}
 	browser, grants := d.browser(t)
-	return append(programs, program{browser, code.Reach(find(t, "scripts/lowtide", "renderCommand", "Run"), find(t, "shared/stores", "Open"), find(t, "shared/config", "Load")), grants})
+	wiring := []types.Object{
+		// A function's walk starts past these, which touch every store and setting and call nothing.
+		find(t, "shared/config", "Load"), find(t, "shared/stores", "Open"), find(t, "shared/stores", "Stores", "Close"),
+		// The task reads a secret only if a setting names one.
+		find(t, "shared/awsauth", "Secrets", "Text"),
+	}
+	return append(programs, program{browser, code.Reach(find(t, "scripts/lowtide", "renderCommand", "Run"), wiring...), grants})
 }
 
 // otherRoutes is what event-stream shares with api, and API Gateway never sends it.

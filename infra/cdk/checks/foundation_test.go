@@ -54,7 +54,7 @@ func TestEveryBootstrapIsDeployedAfterTheMigrations(t *testing.T) {
 }
 
 func TestAPauseStopsAllButTheMigrations(t *testing.T) {
-	for _, function := range read(t, "dev").template.With(map[string]any{"Caps": "paused"}).Functions() {
+	for _, function := range read(t, ".", "dev").template.With(map[string]any{"Caps": "paused"}).Functions() {
 		assert.Equal(t, function.Folder == "migrate", function.Concurrency > 0, function.ID)
 	}
 }

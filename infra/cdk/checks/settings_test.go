@@ -14,6 +14,8 @@ import (
 // mayBeEmpty has the settings that a function reads and can do without on AWS.
 var mayBeEmpty = []string{
 	"CURRENCY", "TRUSTED_PROXIES", "ALLOW_NETWORKS", "CRAWLER_CONTACT", "PROXIES_ARN", "PROXIES",
+	// Without a domain, these two go by each request's address.
+	"api PUBLIC_URL", "event-stream PUBLIC_URL",
 	// The browser's image sets or finds these.
 	"CHROMIUM", "CHROMIUM_NO_SANDBOX",
 	// These are for one machine.
@@ -46,26 +48,30 @@ func settingsIn(settings types.Type) map[types.Object]reflect.StructTag {
 	return tags
 }
 
-func TestEachFunctionIsGivenTheSettingsThatItReads(t *testing.T) {
+// neededSettings returns those that a program reads and that have no fit default, each with its reader.
+func (p program) neededSettings(t *testing.T) map[string]types.Object {
 	settings := settingsIn(find(t, "shared/config", "Settings").Type())
+	// This reads whichever secrets a function has been pointed to.
+	readSecrets := find(t, "shared/stores", "Stores", "readSecrets")
+	needed := map[string]types.Object{}
+	for object, reader := range p.reached {
+		for _, name := range toReach[storeOf(object)] {
+			needed[name] = object
+		}
+		name := settings[object].Get("env")
+		hasDefault := settings[object].Get("envDefault") != "" && !slices.Contains(badDefault, name)
+		if name != "" && !hasDefault && reader != readSecrets {
+			needed[name] = object
+		}
+	}
+	return needed
+}
+
+func TestEachFunctionIsGivenTheSettingsThatItReads(t *testing.T) {
 	eachSize(t, func(t *testing.T, d *deployment) {
 		for _, p := range d.programs(t) {
-			needed := map[string]types.Object{}
-			for object := range p.reached {
-				for _, name := range toReach[storeOf(object)] {
-					needed[name] = object
-				}
-				name := settings[object].Get("env")
-				// This reads whichever secrets a function has been pointed to.
-				if reader := p.reached[object]; reader == find(t, "shared/stores", "Stores", "readSecrets") {
-					continue
-				}
-				if hasDefault := settings[object].Get("envDefault") != "" && !slices.Contains(badDefault, name); name != "" && !hasDefault {
-					needed[name] = object
-				}
-			}
-			for name, reader := range needed {
-				if p.setting(name)+p.setting(name+"_ARN") == "" && !slices.Contains(mayBeEmpty, name) {
+			for name, reader := range p.neededSettings(t) {
+				if p.setting(name)+p.setting(name+"_ARN") == "" && !slices.Contains(mayBeEmpty, name) && !slices.Contains(mayBeEmpty, p.Folder+" "+name) {
 					t.Errorf("%s is not given LOWTIDE_%s, which it needs for %s", p.Folder, name, p.path(reader))
 				}
 			}
