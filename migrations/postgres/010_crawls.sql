@@ -48,6 +48,7 @@ CREATE TABLE crawl_pages (
     state       text NOT NULL,
     turn        timestamptz NOT NULL,
     attempts    integer NOT NULL DEFAULT 0,
+    takes       integer NOT NULL DEFAULT 0,
     tried_at    timestamptz NOT NULL DEFAULT 'epoch',
     rendered    boolean NOT NULL DEFAULT false,
     memory      bytea NOT NULL DEFAULT '{}',
@@ -63,6 +64,9 @@ CREATE TABLE crawl_skus (
     page        bigint NOT NULL,
     title       bigint NOT NULL,
     gtin        text NOT NULL,
+    -- The page in crawl_pages that showed it, and whether another product has shown it at the same time.
+    via         bigint NOT NULL,
+    contested   boolean NOT NULL DEFAULT false,
     PRIMARY KEY (retailer_id, sku)
 );
 

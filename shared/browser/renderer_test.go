@@ -72,6 +72,8 @@ func serve(t *testing.T, files map[string]string) (string, *tally) {
 		switch {
 		case redirects:
 			http.Redirect(w, r, target, http.StatusFound)
+		case text == "403":
+			w.WriteHeader(http.StatusForbidden)
 		case r.Method == http.MethodPost:
 			body, _ := io.ReadAll(r.Body)
 			fmt.Fprint(w, text, " ", string(body), " ", r.Header.Get("Cookie"))
@@ -137,6 +139,13 @@ func TestARedirectByScriptIsFollowedWithinRobots(t *testing.T) {
 	_, err = render(t, shop+"/sly", ample)
 	require.ErrorIs(t, err, polite.ErrDisallowed)
 	assert.NotContains(t, asked.all(), "/private")
+}
+
+func TestAPageWhosePriceIsRefusedCountsAsRefused(t *testing.T) {
+	shop, _ := serve(t, map[string]string{"/p": `<script>fetch("/price")</script>`, "/price": "403"})
+	answer, err := render(t, shop+"/p", ample)
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusForbidden, answer.Status)
 }
 
 func TestAnEndlessOrHugePageEndsAndSparesTheNext(t *testing.T) {

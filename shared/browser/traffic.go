@@ -46,10 +46,10 @@ type traffic struct {
 	requests, pending, bytes int
 	asked                    map[string]int
 	activeAt                 time.Time
-	disallowed               error
+	mishap                   error
 }
 
-// rebuff is an answer that stands for the whole page: its own error, or a 429 for any part of it.
+// rebuff is an answer that stands for the whole page: its own error, or that of a part which it needed.
 type rebuff struct{ answer *polite.Answer }
 
 func (r rebuff) Error() string { return r.answer.String() }
@@ -101,7 +101,7 @@ func translate(asked *network.Request) (request polite.Request, err error) {
 }
 
 func (t *traffic) isOwn(address *url.URL) bool {
-	return polite.Host(address) == polite.Host(t.job.Plain.URL)
+	return polite.Site(address) == polite.Site(t.job.Plain.URL)
 }
 
 func (t *traffic) fetch(request polite.Request, isScript bool) (*polite.Answer, error) {
@@ -169,8 +169,13 @@ func (t *traffic) end(request *polite.Request, answer *polite.Answer, err error)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.pending, t.activeAt = t.pending-1, time.Now()
-	if errors.Is(err, polite.ErrDisallowed) && t.isOwn(request.URL) {
-		t.disallowed = fmt.Errorf("the page's scripts need %s: %w", request.URL.Path, err)
+	_, down := errors.AsType[polite.Unreachable](err)
+	switch _, refused := errors.AsType[rebuff](t.mishap); {
+	case refused || !t.isOwn(request.URL):
+	case down || errors.Is(err, polite.ErrDisallowed):
+		t.mishap = fmt.Errorf("the page's scripts need %s: %w", request.URL.Path, err)
+	case err == nil && (answer.Status == http.StatusForbidden || answer.Status >= http.StatusInternalServerError):
+		t.mishap = rebuff{answer}
 	}
 	if answer == nil {
 		return
@@ -190,9 +195,9 @@ func (t *traffic) idleFor() time.Duration {
 	return time.Since(t.activeAt)
 }
 
-// excuse says why a page may have stayed empty, if robots.txt had a part in it.
+// excuse says why a page may have stayed empty, if a request to its own site came to nothing.
 func (t *traffic) excuse() error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.disallowed
+	return t.mishap
 }

@@ -148,9 +148,13 @@ func (c *Claim) after(cause error) (*ending, time.Duration) {
 		return nil, later.Wait
 	}
 	_, taskDied := errors.AsType[taskFailure](cause)
-	switch {
-	case errors.Is(cause, egress.ErrNoProxy) || taskDied && c.DeadTasks+1 >= maxDeadTasks:
+	switch giveUp := taskDied && c.DeadTasks+1 >= maxDeadTasks; {
+	case errors.Is(cause, egress.ErrNoProxy) || giveUp && c.Browser == Always:
 		return &ending{Failed, c.Run.Problem}, 0
+	case giveUp:
+		// It may be only one odd page that seemed to need it.
+		c.NoBrowser = c.Run.Problem
+		return nil, 0
 	case taskDied:
 		c.DeadTasks++
 		return nil, pace.Backoff(2*time.Second, time.Hour, c.DeadTasks)

@@ -29,6 +29,8 @@ type Memory struct {
 	URL, ETag, Modified, Hash, HTMLKey string
 	ReadAt                             time.Time
 	Rendered                           bool
+	// Failing means that it has not answered since.
+	Failing bool
 }
 
 // errGone is the refusal of a page that the shop no longer has.
@@ -54,7 +56,7 @@ func (w *worker) look(ctx context.Context, p *Page) (at time.Time, err error) {
 		if answer.Status != http.StatusNotModified {
 			memory.ETag, memory.Modified = validators(answer)
 		}
-		w.Refusals, w.Outages = 0, 0
+		w.Refusals, w.Outages, memory.Failing = 0, 0, false
 		run.Pages++
 		run.Unchanged++
 		return answer.At, nil
@@ -63,7 +65,7 @@ func (w *worker) look(ctx context.Context, p *Page) (at time.Time, err error) {
 	if err != nil {
 		return at, err
 	}
-	w.Refusals, w.Outages = 0, 0
+	w.Refusals, w.Outages, memory.Failing = 0, 0, false
 	if run.Pages++; rendered {
 		run.Rendered++
 	}

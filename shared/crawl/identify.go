@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +13,10 @@ import (
 	"lowtide/shared/offer"
 )
 
-// Known is a listing that is on a page or, if it is Elsewhere, only has a SKU that the page shows.
+// Known is a listing that is on a page or, if it is Elsewhere, only has a SKU that the page shows or an address that redirects there.
 type Known struct {
-	SKU, URL, GTIN string
-	Attributes     map[string]string
+	SKU, URL, Title, GTIN string
+	Attributes            map[string]string
 	// Fed means that a feed or an API supplied it, and Covered that its word is still fresh.
 	Fed, Covered, Delisted, Elsewhere bool
 }
@@ -86,7 +87,8 @@ func identify(items []offer.Item, known []Known) (found finding) {
 			found.addUnpaired(item, known, pairs)
 			continue
 		}
-		if listing.Fed && slices.ContainsFunc(known, func(k Known) bool { return !k.Fed && !k.Delisted && k.SKU != "" && k.SKU == item.SKU }) {
+		isDouble := func(k Known) bool { return !k.Fed && !k.Delisted && !k.Elsewhere && k.SKU != "" && k.SKU == item.SKU }
+		if listing.Fed && !listing.Elsewhere && slices.ContainsFunc(known, isDouble) {
 			found.doubles = append(found.doubles, offer.Item{SKU: item.SKU, URL: item.URL, Currency: item.Currency, Availability: offer.Delisted})
 		}
 		switch {
@@ -100,6 +102,10 @@ func identify(items []offer.Item, known []Known) (found finding) {
 			item.URL = listing.URL
 		default:
 			item.SKU = listing.SKU
+		}
+		// A list's tile has no barcode, and must not erase the one that the product's page gave.
+		if item.GTIN == "" && listing.GTIN != "" {
+			item.Details = offer.Details{}
 		}
 		found.items = append(found.items, item)
 	}
@@ -136,11 +142,13 @@ var signs = []sign{
 	func(item *offer.Item, k *Known) bool {
 		return item.SKU != "" && strings.EqualFold(item.SKU, k.SKU) && (!k.Elsewhere || !k.Fed || !differ(item.GTIN, k.GTIN))
 	},
-	func(item *offer.Item, k *Known) bool { return !k.Elsewhere && item.GTIN != "" && item.GTIN == k.GTIN },
+	func(item *offer.Item, k *Known) bool { return item.GTIN != "" && item.GTIN == k.GTIN },
 	func(item *offer.Item, k *Known) bool { return agree(item, k) && item.URL == k.URL },
 	agree,
 	// A feed has other words for a colour or a size than the page has.
-	func(item *offer.Item, k *Known) bool { return k.Fed && isOpen(item, k) },
+	func(item *offer.Item, k *Known) bool {
+		return k.Fed && isOpen(item, k) && mayBeOneSize(item.Attributes["size"], k.Attributes["size"])
+	},
 }
 
 func isOpen(item *offer.Item, k *Known) bool {
@@ -153,7 +161,22 @@ func agree(item *offer.Item, k *Known) bool {
 			return false
 		}
 	}
-	return isOpen(item, k)
+	// A page that now shows another SKU under another title has gone on to another variant.
+	return isOpen(item, k) && (k.Fed || !differ(item.SKU, k.SKU) || !differ(item.Title, k.Title))
+}
+
+var notDigits = regexp.MustCompile(`\D`)
+
+// mayBeOneSize allows "S" for "Small" and "EU 42" for "42".
+func mayBeOneSize(a, b string) bool {
+	const shortestWord = len("small")
+	if !differ(a, b) {
+		return true
+	}
+	if first, second := notDigits.ReplaceAllString(a, ""), notDigits.ReplaceAllString(b, ""); first+second != "" {
+		return first == second
+	}
+	return strings.EqualFold(a[:1], b[:1]) && len(a) < shortestWord != (len(b) < shortestWord)
 }
 
 func differ(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }

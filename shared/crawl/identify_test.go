@@ -42,6 +42,8 @@ func TestWhichListingAnItemIs(t *testing.T) {
 	}{
 		{"the only one, though a size has another word", items{variant("7", "", "Small")}, []Known{fed("K", "111", "S")}, "[K] 0 unclear"},
 		{"the only one, with another barcode", items{variant("7", "222", "")}, []Known{fed("K", "111", "")}, "[] 1 unclear"},
+		{"the only one, in another size", items{variant("7", "", "43")}, []Known{fed("K", "", "EU 42")}, "[] 1 unclear"},
+		{"another SKU and title on the page", items{variant("8", "", "")}, []Known{{SKU: "7", URL: apron, Title: "Apron, short"}}, "[8] 0 unclear"},
 		{"by size", items{variant("7", "", "S"), variant("8", "", "L")}, []Known{fed("K", "", "l")}, "[7 K] 0 unclear"},
 		{"nothing to go by", items{variant("7", "", "S"), variant("8", "", "L")}, []Known{fed("K", "", "")}, "[] 2 unclear"},
 		{"one price for several variants", items{variant("", "", "")}, []Known{scraped("7", "", "S"), scraped("8", "", "L")}, "[] 1 unclear"},

@@ -92,7 +92,7 @@ func (w *worker) followSitemap(p *Page) {
 }
 
 func (w *worker) checkSite(address *url.URL) error {
-	if !w.sites[siteOf(address)] {
+	if !w.visitor.Sites[polite.Site(address)] {
 		return polite.Refuse("it leads to " + address.Host + ", which is not this shop's site")
 	}
 	return nil

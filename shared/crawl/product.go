@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"time"
 
@@ -78,7 +79,9 @@ func (w *worker) publishTile(ctx context.Context, p *Page) error {
 		return nil
 	}
 	// A tile says less than the product's own page has, and must not replace that.
-	if !p.Memory.ReadAt.IsZero() {
+	if p.Memory.ReadAt.IsZero() {
+		item = withStock(item)
+	} else {
 		item.Details = offer.Details{}
 	}
 	return w.publish(ctx, p, []offer.Item{item}, p.Tile.At, p.Tile.HTMLKey)
@@ -97,7 +100,7 @@ func (w *worker) known(ctx context.Context, p *Page, items []offer.Item) ([]Know
 }
 
 func (w *worker) publish(ctx context.Context, p *Page, items []offer.Item, at time.Time, htmlKey string) error {
-	taken, err := w.Store.ClaimSKUs(ctx, w.Retailer, items)
+	taken, err := w.Store.ClaimSKUs(ctx, w.Claim, offer.PageOf(p.URL), items)
 	if err != nil {
 		return err
 	}
@@ -106,6 +109,7 @@ func (w *worker) publish(ctx context.Context, p *Page, items []offer.Item, at ti
 	if err != nil {
 		return err
 	}
+	p.disownIfMoved(known, items)
 	run, found := &w.Run, identify(items, known)
 	run.Seen, run.Sent, run.Covered = run.Seen+len(items), run.Sent+len(found.items), run.Covered+found.covered
 	for range found.unclear {
@@ -115,12 +119,31 @@ func (w *worker) publish(ctx context.Context, p *Page, items []offer.Item, at ti
 	for _, item := range found.items {
 		p.Sent = append(p.Sent, Sent{SKU: item.SKU, Page: offer.PageOf(item.URL), At: at})
 	}
+	freshFor := w.freshFor(p)
 	var observations []observation.Observation
 	for i, item := range slices.Concat(found.items, found.doubles) {
 		observations = append(observations, observation.Observation{
 			Item: item, EventID: fmt.Sprintf("scrape-%x-%d-%d", uint64(offer.PageOf(p.URL)), at.UnixMilli(), i), Retailer: w.Retailer, At: at,
-			Source: offer.Scrape, FreshFor: max(offer.DefaultFreshFor, 2*time.Duration(w.Every)), RawHTMLKey: htmlKey,
+			Source: offer.Scrape, FreshFor: freshFor, RawHTMLKey: htmlKey,
 		})
 	}
 	return w.Topic.PublishObservations(ctx, observations)
+}
+
+// disownIfMoved stops taking a listing for the page's own once its address redirects, as it may to a successor.
+func (p *Page) disownIfMoved(known []Known, items []offer.Item) {
+	asked := offer.PageOf(p.URL)
+	if p.Memory.URL == "" || offer.PageOf(p.Memory.URL) == asked || slices.ContainsFunc(items, func(i offer.Item) bool { return offer.PageOf(i.URL) == asked }) {
+		return
+	}
+	for i := range known {
+		known[i].Elsewhere = known[i].Elsewhere || offer.PageOf(known[i].URL) == asked
+	}
+}
+
+// freshFor allows for one missed run, however long the shop's rate makes a run.
+func (w *worker) freshFor(p *Page) time.Duration {
+	address, _ := url.Parse(p.URL)
+	round := time.Duration(min(float64(w.Run.Queued)*float64(w.visitor.GapAt(address)), float64(maxRunAge)))
+	return max(offer.DefaultFreshFor, 2*time.Duration(w.Every), 2*round)
 }

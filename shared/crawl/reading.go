@@ -105,10 +105,16 @@ func (w *worker) readHTML(kind Kind, answer *polite.Answer) (reading Reading, is
 		if item, fault := w.item(found); fault != "" {
 			reading.Faults = append(reading.Faults, fault)
 		} else {
-			reading.Items = append(reading.Items, item)
+			reading.Items = append(reading.Items, withStock(item))
 		}
 	}
 	return reading, reading.isEmpty() && parsed.NeedsScripts(), nil
+}
+
+// withStock takes silence for stock. Many pages speak only when a thing is sold out, which would otherwise stay so.
+func withStock(item offer.Item) offer.Item {
+	item.Availability = cmp.Or(item.Availability, offer.InStock)
+	return item
 }
 
 // item also says why an offer cannot be accepted, if it cannot.

@@ -4,7 +4,6 @@ package crawl
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -13,11 +12,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/publicsuffix"
 
 	"lowtide/shared/offer"
 	"lowtide/shared/page"
-	"lowtide/shared/polite"
 	"lowtide/shared/problem"
 	"lowtide/shared/source"
 )
@@ -139,15 +136,6 @@ func parseLink(text string) (*url.URL, bool) {
 	return address, err == nil && address.Hostname() != "" && offer.IsWebAddress(text) && len(text) <= offer.MaxURLLength && utf8.ValidString(text)
 }
 
-// siteOf is what one shop's terms cover: a registered domain with all its subdomains.
-func siteOf(address *url.URL) string {
-	_, notNumeric := netip.ParseAddr(address.Hostname())
-	if domain, err := publicsuffix.EffectiveTLDPlusOne(strings.ToLower(address.Hostname())); err == nil && notNumeric != nil {
-		return domain
-	}
-	return polite.Host(address)
-}
-
 // Status is a shop with how its crawling goes.
 type Status struct {
 	Definition
@@ -155,7 +143,7 @@ type Status struct {
 	Paused     bool      `json:"paused"`
 	NextRunAt  time.Time `json:"next_run_at"`
 	Running    *Run      `json:"running"`
-	LastRun    *Run      `json:"last_run" doc:"The last that has ended"`
+	LastRun    *Run      `json:"last_run" doc:"The last that has ended. A good run of some categories does not hide one of the whole shop"`
 }
 
 // Trouble says in a line what needs the operator, or is empty.

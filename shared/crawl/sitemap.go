@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"strings"
 
@@ -14,8 +15,8 @@ import (
 	"lowtide/shared/robots"
 )
 
-// maxSitemapBytes is the protocol's own limit.
-const maxSitemapBytes = 50 << 20
+// maxSitemapBytes is the protocol's own limit. On links, shops are allowed five times its limit.
+const maxSitemapBytes, maxSitemapLinks = 50 << 20, 250_000
 
 // readSitemap takes XML, a list of addresses or a robots.txt, each of them also in gzip.
 func readSitemap(answer *polite.Answer) (reading Reading, err error) {
@@ -41,6 +42,9 @@ func readSitemap(answer *polite.Answer) (reading Reading, err error) {
 				reading.Pages = append(reading.Pages, line)
 			}
 		}
+	}
+	if len(reading.Pages)+len(reading.Sitemaps) > maxSitemapLinks {
+		return Reading{}, polite.Refuse(fmt.Sprintf("it lists more than %d addresses", maxSitemapLinks))
 	}
 	for _, links := range [][]string{reading.Pages, reading.Sitemaps} {
 		for i, link := range links {

@@ -25,7 +25,11 @@ type Claim struct {
 }
 
 // Strain counts what has gone wrong in a row within a run.
-type Strain struct{ Refusals, Outages, DeadTasks int }
+type Strain struct {
+	Refusals, Outages, DeadTasks int
+	// NoBrowser says why the run goes on without Chromium, if it does.
+	NoBrowser string
+}
 
 // Kind is what a page is read as.
 type Kind string
@@ -65,8 +69,9 @@ type Lead struct {
 // Page is a lead whose turn has come, and then what became of it.
 type Page struct {
 	Lead
-	Attempts int
-	Memory   Memory
+	// Attempts counts its failures in this run, and Takes the turns that it has had since it was last saved.
+	Attempts, Takes int
+	Memory          Memory
 	// Leads are the pages that it names, and Sent the observations that it gave.
 	Leads []Lead
 	Sent  []Sent
@@ -109,8 +114,8 @@ type Store interface {
 	SavePageOfRun(ctx context.Context, claim *Claim, page *Page) error
 
 	KnownListings(ctx context.Context, retailer string, pages []offer.Page, skus []string) ([]Known, error)
-	// ClaimSKUs returns those of the items' SKUs that pages of other products showed first.
-	ClaimSKUs(ctx context.Context, retailer string, items []offer.Item) ([]string, error)
+	// ClaimSKUs returns those of the items' SKUs that belong to other products' pages.
+	ClaimSKUs(ctx context.Context, claim *Claim, via offer.Page, items []offer.Item) ([]string, error)
 	// CountMatched counts the run's observations that have been applied, and those in another retailer's product.
 	CountMatched(ctx context.Context, claim *Claim) (matched, shared int, err error)
 	// EarlierFinds returns how many listings the last like runs found, leaving out those that found none.

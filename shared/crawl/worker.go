@@ -16,6 +16,8 @@ import (
 
 const (
 	maxAttempts = 3
+	// maxTakes ends a page whose reading is always cut short, or kills its reader.
+	maxTakes = 10
 	// A run ends after this many refusals in a row, or this many pages in a row that get no answer.
 	maxRefusals, maxOutages = 3, 10
 	// blockPause is how long all instances, link checks included, leave a host alone after a block.
@@ -30,7 +32,6 @@ type worker struct {
 	visitor *polite.Visitor
 	// renderer is nil outside a browser task.
 	renderer Renderer
-	sites    map[string]bool
 	include  *regexp.Regexp
 }
 
@@ -41,12 +42,12 @@ func (c *Crawler) work(ctx context.Context, claim *Claim, renderer Renderer) err
 		return err
 	}
 	w := &worker{
-		Crawler: c, Claim: claim, shop: shop, renderer: renderer, sites: map[string]bool{}, include: regexp.MustCompile(claim.Include),
-		visitor: &polite.Visitor{Web: c.Web, Gap: claim.Gap(), Timeout: time.Duration(claim.Timeout), RobotsSince: claim.Run.StartedAt},
+		Crawler: c, Claim: claim, shop: shop, renderer: renderer, include: regexp.MustCompile(claim.Include),
+		visitor: &polite.Visitor{Web: c.Web, Gap: claim.Gap(), Sites: map[string]bool{}, Timeout: time.Duration(claim.Timeout), RobotsSince: claim.Run.StartedAt},
 	}
 	for _, start := range append(claim.starts(), shop.Site) {
 		if address, valid := parseLink(start); valid {
-			w.sites[siteOf(address)] = true
+			w.visitor.Sites[polite.Site(address)] = true
 		}
 	}
 	if claim.Run.Queued == 0 {
@@ -54,7 +55,7 @@ func (c *Crawler) work(ctx context.Context, claim *Claim, renderer Renderer) err
 	}
 	for err == nil {
 		var page *Page
-		if page, err = c.Store.TakePage(ctx, claim, w.state()); err == nil {
+		if page, err = w.take(ctx); err == nil {
 			err = w.handle(ctx, page)
 		}
 	}
@@ -62,6 +63,15 @@ func (c *Crawler) work(ctx context.Context, claim *Claim, renderer Renderer) err
 		return nil
 	}
 	return err
+}
+
+// take also gives a crawler the browser's pages once there is no browser, to get from them what it can.
+func (w *worker) take(ctx context.Context) (*Page, error) {
+	page, err := w.Store.TakePage(ctx, w.Claim, w.state())
+	if errors.Is(err, ErrNoPage) && w.NoBrowser != "" {
+		return w.Store.TakePage(ctx, w.Claim, ForBrowser)
+	}
+	return page, err
 }
 
 // state is that of the pages that are this worker's.
@@ -101,7 +111,10 @@ func (w *worker) handle(ctx context.Context, page *Page) error {
 	before := run.Counts
 	run.Failures = slices.Clone(run.Failures)
 	page.State = Finished
-	err := w.read(ctx, page)
+	err := polite.Refuse(fmt.Sprintf("its reading was interrupted %d times", maxTakes))
+	if page.Takes <= maxTakes {
+		err = w.read(ctx, page)
+	}
 	if err != nil {
 		run.Counts = before
 		err = w.cope(ctx, page, err)
@@ -141,10 +154,14 @@ func (w *worker) cope(ctx context.Context, page *Page, cause error) error {
 	if isRebuff {
 		w.Refusals++
 	}
-	if isOutage && page.Attempts == 0 {
+	// Only pages that used to answer say anything of the shop as a whole.
+	if isOutage && !page.Memory.Failing {
 		w.Outages++
+		page.Memory.Failing = true
 	}
 	switch {
+	case errors.Is(cause, errNeedsBrowser) && w.NoBrowser != "":
+		return w.giveUp(ctx, page, errors.New(w.NoBrowser))
 	case errors.Is(cause, errNeedsBrowser):
 		page.State = ForBrowser
 		return nil

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,23 +35,33 @@ func NewPool(addresses []url.URL, allowed []netip.Prefix) *Pool {
 // RoundTrip goes on to another proxy only if the request cannot have left. So a site that
 // refuses one proxy is not asked again through the next.
 func (p *Pool) RoundTrip(r *http.Request) (*http.Response, error) {
-	var last error
+	var last, unreached error
+	var doubted *proxy
 	for _, proxy := range p.inOrder() {
 		attempt := r.Clone(r.Context())
 		if r.GetBody != nil {
 			attempt.Body, _ = r.GetBody()
 		}
 		response, err := proxy.roundTrip(attempt)
-		if _, unsent := errors.AsType[proxyFault](err); !unsent {
+		_, faulty := errors.AsType[proxyFault](err)
+		_, tunnelless := errors.AsType[noTunnel](err)
+		switch {
+		case err != nil && r.Context().Err() != nil:
+			return nil, r.Context().Err()
+		case faulty:
+			proxy.note(r.Context(), err)
+			last = err
+		case tunnelless && doubted == nil:
+			// A second proxy shows whether it is the first or the site that is at fault.
+			doubted, unreached = proxy, err
+		default:
+			if err == nil && doubted != nil {
+				doubted.note(r.Context(), unreached)
+			}
 			return response, err
 		}
-		if r.Context().Err() != nil {
-			return nil, r.Context().Err()
-		}
-		proxy.note(r.Context(), err)
-		last = err
 	}
-	return nil, fmt.Errorf("%w: %w", ErrNoProxy, last)
+	return nil, cmp.Or(unreached, fmt.Errorf("%w: %w", ErrNoProxy, last))
 }
 
 // inOrder rotates the healthy proxies, and puts the others last in case one has recovered.

@@ -22,9 +22,9 @@ var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustPa
 
 // testProxy notes what it is asked for.
 type testProxy struct {
-	address url.URL
-	asked   chan string
-	refuses atomic.Bool
+	address         url.URL
+	asked           chan string
+	refuses, cutOff atomic.Bool
 }
 
 func splice(client net.Conn, target string) {
@@ -43,7 +43,7 @@ func httpProxy(t *testing.T) *testProxy {
 		p.asked <- r.Host
 		if p.refuses.Load() || r.Header.Get("Proxy-Authorization") != "Basic YTpi" {
 			w.WriteHeader(http.StatusProxyAuthRequired)
-		} else if r.Method != http.MethodConnect {
+		} else if r.Method != http.MethodConnect || p.cutOff.Load() {
 			w.WriteHeader(http.StatusForbidden)
 		} else if client, _, err := http.NewResponseController(w).Hijack(); err == nil {
 			fmt.Fprint(client, "HTTP/1.1 200 OK\r\n\r\n")
@@ -107,6 +107,26 @@ func TestAProxyIsGivenOnlyAnAddressThatWasChecked(t *testing.T) {
 		assert.Equal(t, http.StatusNotFound, status)
 		assert.Equal(t, shop.Listener.Addr().String(), <-p.asked)
 	}
+}
+
+func TestASecondProxyTellsADeadSiteFromAProxyThatIsCutOff(t *testing.T) {
+	shop := httptest.NewTLSServer(http.NotFoundHandler())
+	defer shop.Close()
+	good, cutOff := httpProxy(t), httpProxy(t)
+	pool := NewPool([]url.URL{good.address, cutOff.address}, loopback)
+	pool.proxies[0].tunnel.TLSClientConfig = shop.Client().Transport.(*http.Transport).TLSClientConfig
+	good.cutOff.Store(true)
+	cutOff.cutOff.Store(true)
+	_, err := statusVia(pool, shop.URL)
+	require.ErrorContains(t, err, "does not reach the site")
+	require.NotErrorIs(t, err, ErrNoProxy)
+
+	good.cutOff.Store(false)
+	for range 4 {
+		_, err = statusVia(pool, shop.URL)
+		require.NoError(t, err)
+	}
+	assert.Len(t, cutOff.asked, 2)
 }
 
 func TestAFailingProxyLeavesTheRotationUntilItIsChecked(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	socks "golang.org/x/net/proxy"
@@ -31,6 +32,9 @@ type proxy struct {
 
 // proxyFault is a failure of the proxy itself, before it passed anything on.
 type proxyFault struct{ error }
+
+// noTunnel is a proxy's word that it cannot or will not reach a site. That may be the fault of either.
+type noTunnel struct{ error }
 
 var errProxyPassword = proxyFault{errors.New("the proxy refuses its user name and password")}
 
@@ -132,24 +136,24 @@ func (p *proxy) askHTTP(conn net.Conn, target string) error {
 		return proxyFault{err}
 	case answer.StatusCode == http.StatusProxyAuthRequired:
 		return errProxyPassword
-	case answer.StatusCode >= http.StatusInternalServerError:
-		return fmt.Errorf("the proxy cannot reach the site: %s", answer.Status)
 	case answer.StatusCode != http.StatusOK:
-		return proxyFault{fmt.Errorf("the proxy refuses a tunnel: %s", answer.Status)}
+		return noTunnel{fmt.Errorf("the proxy does not reach the site: %s", answer.Status)}
 	}
 	return nil
 }
 
-// askSocks takes every failure for the proxy's, since the library does not say whose it was.
 func (p *proxy) askSocks(conn net.Conn, target string) error {
 	dialer, err := socks.FromURL(p.address, connected{conn})
 	if err == nil {
 		_, err = dialer.Dial("tcp", target)
 	}
-	if err != nil {
-		return proxyFault{err}
+	switch {
+	case err == nil:
+		return nil
+	case strings.Contains(err.Error(), "unknown error "): // The library's only mark of a reply about the site.
+		return noTunnel{err}
 	}
-	return nil
+	return proxyFault{err}
 }
 
 // connected is a dialer whose connection is already made.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -29,19 +30,25 @@ func (c *Child) Launch(_ context.Context, retailer string, token int64) (string,
 	if c.Settings.BrowserProgram == "" {
 		return "", errors.New("neither LOWTIDE_BROWSER_TASK nor LOWTIDE_BROWSER_PROGRAM is set")
 	}
+	// A child that is killed cannot remove Chromium's profile, so its parent does.
+	scratch, err := os.MkdirTemp("", "lowtide-render-")
+	if err != nil {
+		return "", err
+	}
 	var complaints bytes.Buffer
 	command := exec.Command(c.Settings.BrowserProgram, "render", "--child", retailer, strconv.FormatInt(token, 10))
-	command.Stderr = &complaints
+	command.Stderr, command.Env = &complaints, append(os.Environ(), "TMPDIR="+scratch)
 	input, err := command.StdinPipe()
 	if err == nil {
 		err = command.Start()
 	}
 	if err != nil {
-		return "", err
+		return "", errors.Join(err, os.Remove(scratch))
 	}
 	task := fmt.Sprint("process ", command.Process.Pid)
 	c.deaths.Delete(task)
 	go func() {
+		defer os.RemoveAll(scratch)
 		// If the child cannot take them it has ended, and Wait says why.
 		_ = json.NewEncoder(input).Encode(c.Settings)
 		if err := command.Wait(); err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"lowtide/shared/offer"
@@ -88,7 +89,7 @@ func (v *visit) check(ctx context.Context, link *Link) (_ Verdict, reason string
 	case refused:
 		return Unasked, "", nil
 	case silent:
-		return Silent, fmt.Sprintf("%.200s", err), nil
+		return Silent, strings.Trim(fmt.Sprintf("%.200q", err.Error()), `"`), nil
 	case err != nil:
 		return Unasked, "", err
 	}

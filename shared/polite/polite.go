@@ -7,11 +7,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/net/publicsuffix"
 
 	"lowtide/shared/pace"
 )
@@ -45,6 +48,8 @@ type Visitor struct {
 	*Web
 	// Gap is the least time between requests to a host; its Crawl-delay can make that longer.
 	Gap time.Duration
+	// Sites, if there are any, are the only ones that have agreed to a Gap below the default.
+	Sites map[string]bool
 	// Timeout limits one request, with its body but without the wait for its turn.
 	Timeout time.Duration
 	// RobotsSince is how recent a stored robots.txt must be, if a day old is too old.
@@ -81,6 +86,15 @@ func Host(address *url.URL) string {
 	return host
 }
 
+// Site is what one shop's terms cover: a registered domain with all its subdomains.
+func Site(address *url.URL) string {
+	_, notNumeric := netip.ParseAddr(address.Hostname())
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(strings.ToLower(address.Hostname())); err == nil && notNumeric != nil {
+		return domain
+	}
+	return Host(address)
+}
+
 // isReserved reports whether a host has one of the names that are set aside for examples and tests.
 func isReserved(address *url.URL) bool {
 	host := "." + strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
@@ -97,5 +111,9 @@ func turnName(address *url.URL) string { return "host:" + Host(address) }
 
 // GapAt is the time between requests at an address's origin, as far as its robots.txt has been read.
 func (v *Visitor) GapAt(address *url.URL) time.Duration {
-	return max(cmp.Or(v.Gap, DefaultGap), time.Duration(v.originOf(address).delay.Load()))
+	gap := cmp.Or(v.Gap, DefaultGap)
+	if v.Sites != nil && !v.Sites[Site(address)] {
+		gap = max(gap, DefaultGap)
+	}
+	return max(gap, time.Duration(v.originOf(address).delay.Load()))
 }

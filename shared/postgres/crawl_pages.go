@@ -42,7 +42,7 @@ func queueLeads(ctx context.Context, tx pgx.Tx, claim *crawl.Claim, leads []craw
 			INSERT INTO crawl_pages AS p (retailer_id, run_id, kind, page, state, lead, turn)
 			SELECT $1, $2, kind, page, state, lead, timestamptz 'epoch' + place * interval '1 ms' - array_position('{product,sitemap,category}', kind) * interval '1 day'
 			FROM fresh ORDER BY place LIMIT $7
-			ON CONFLICT (retailer_id, kind, page) DO UPDATE SET run_id = $2, lead = excluded.lead, attempts = 0, sent = NULL,
+			ON CONFLICT (retailer_id, kind, page) DO UPDATE SET run_id = $2, lead = excluded.lead, attempts = 0, takes = 0, sent = NULL,
 				state = CASE WHEN p.rendered THEN 'browser' ELSE excluded.state END,
 				turn = CASE p.kind WHEN 'product' THEN p.tried_at ELSE excluded.turn END
 			RETURNING 1)
@@ -67,9 +67,9 @@ func (db *DB) TakePage(ctx context.Context, claim *crawl.Claim, state crawl.Stat
 	var page crawl.Page
 	var lead, memory []byte
 	err := db.pool.QueryRow(ctx, `
-		UPDATE crawl_pages SET turn = clock_timestamp()
+		UPDATE crawl_pages SET turn = clock_timestamp(), tried_at = now(), takes = takes + 1
 		WHERE ctid = (SELECT ctid FROM crawl_pages WHERE run_id = $1 AND state = $2 AND state <> 'finished' ORDER BY turn LIMIT 1 FOR UPDATE)
-		RETURNING lead, memory, attempts`, claim.Run.ID, string(state)).Scan(&lead, &memory, &page.Attempts)
+		RETURNING lead, memory, attempts, takes`, claim.Run.ID, string(state)).Scan(&lead, &memory, &page.Attempts, &page.Takes)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, crawl.ErrNoPage
 	}
@@ -89,7 +89,7 @@ func (db *DB) HasPage(ctx context.Context, claim *crawl.Claim, state crawl.State
 func (db *DB) SavePageOfRun(ctx context.Context, claim *crawl.Claim, page *crawl.Page) error {
 	return db.underCrawl(ctx, claim, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `
-			UPDATE crawl_pages SET state = $4, attempts = $5, memory = $6, rendered = $7, sent = $8, tried_at = now()
+			UPDATE crawl_pages SET state = $4, attempts = $5, memory = $6, rendered = $7, sent = $8, takes = 0
 			WHERE retailer_id = $1 AND kind = $2 AND page = $3`, claim.Retailer, string(page.Kind), int64(offer.PageOf(page.URL)),
 			string(page.State), page.Attempts, asJSON(page.Memory), page.Memory.Rendered, page.Sent); err != nil {
 			return err

@@ -39,7 +39,8 @@ func (db *DB) crawlShops(ctx context.Context, only string) ([]crawl.Status, erro
 	}, `
 		SELECT definition, recorded_at, paused, next_run_at,
 			(SELECT `+runAsJSON+` FROM crawl_runs r WHERE r.retailer_id = s.retailer_id AND ended_at IS NULL),
-			(SELECT `+runAsJSON+` FROM crawl_runs r WHERE r.retailer_id = s.retailer_id AND ended_at IS NOT NULL ORDER BY id DESC LIMIT 1)
+			(SELECT `+runAsJSON+` FROM crawl_runs r WHERE r.retailer_id = s.retailer_id AND ended_at IS NOT NULL
+				ORDER BY category <> '' AND outcome = 'done', id DESC LIMIT 1)
 		FROM crawl_shops s WHERE $1 IN ('', retailer_id) ORDER BY retailer_id`, only)
 }
 

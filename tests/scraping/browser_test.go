@@ -110,6 +110,8 @@ func TestAMachineWithProxiesAndNoChromium(t *testing.T) {
 	scripted.add("categories: [SITE/c/all]")
 
 	s.stock("/c/all", "", "a=10.00", "b=20.00", "c=30.00", "d=40.00", "e=50.00")
+	// One page that seems to need Chromium fails no run, and its category's price stands in.
+	s.put("/p/e", shell)
 	is(t, s.first("categories: [SITE/c/all]"), crawl.Done, 5, 5, 0)
 	s.shows("e", "50.00")
 	assert.Empty(t, s.requests(func(v visit) bool { return v.header.Get("Via") == "" }), "nothing goes around the proxies")

@@ -86,3 +86,19 @@ func TestASKUThatEveryPageShowsMergesNothing(t *testing.T) {
 	is(t, s.scrape(), crawl.Done, 3, 3, 0)
 	assert.Equal(t, []string{"10001=1000", "=1100", "=1200"}, s.listings())
 }
+
+func TestARenamedProductKeepsItsListingAndASuccessorGetsItsOwn(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, shared)
+	s.stock("/c/all", "", "a=10.00", "b=20.00", "c=30.00")
+	s.first("categories: [SITE/c/all]")
+	renamed := s.shows("a", "10.00")
+
+	s.list("/c/all", "", "new-a=11.00", "b=20.00", "c=30.00")
+	s.put("/p/new-a", productPage(s.title("new-a"), "A", "11.00"))
+	s.put("/p/b2", productPage(s.title("b"), "B2", "25.00"))
+	s.redirect("/p/b", "/p/b2")
+	is(t, s.scrape(), crawl.Done, 3, 3, 0)
+	assert.Equal(t, []string{"A=1100", "B=2000", "B2=2500", "C=3000"}, s.listings())
+	assert.Equal(t, renamed.ListingID, s.shows("new-a", "11.00").ListingID)
+}

@@ -64,7 +64,7 @@ func newSite(t *testing.T, lowtide *rig.Lowtide) *site {
 		}
 		page(w, r)
 	}))
-	// The port stays taken until the tests end, or the next server there would get this one's link checks and back-off.
+	// It is never closed, or the next server on its port would get this one's link checks and back-off.
 	s.url = server.URL
 	return s
 }

@@ -79,12 +79,24 @@ func TestACategoryAloneGivesOffers(t *testing.T) {
 	s.list("/c/all", "?page=2", "a=10.00", "b=20.00", "c=30.00")
 	// Like many shops, this one answers every page past the end with the last.
 	for page := 2; page < 9; page++ {
-		s.list(fmt.Sprint("/c/all?page=", page), fmt.Sprint("?page=", page+1), "d=40.00", "e=50.00", "f=60.00")
+		s.stock(fmt.Sprint("/c/all?page=", page), fmt.Sprint("?page=", page+1), "d=40.00", "e=50.00", "f=60.00")
 	}
 	is(t, s.first("categories: [SITE/c/all]\ncategory_only: true"), crawl.Done, 6, 6, 0)
 	assert.Equal(t, []string{"/c/all", "/c/all?page=2", "/c/all?page=3"}, s.paths(isCrawl))
 	o := s.shows("e", "50.00")
 	assert.Equal(t, []any{s.title("e"), s.url + "/p/e", offer.InStock}, []any{o.Title, o.URL, o.Availability})
+}
+
+func TestAThingIsBackInStockWhenItsPageStopsSayingSoldOut(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, shared)
+	page := productPage(s.title("a"), "A", "10.00")
+	s.put("/p/a", strings.Replace(page, "InStock", "OutOfStock", 1))
+	s.first("products: [SITE/p/a]")
+	assert.Equal(t, offer.OutOfStock, s.shows("a", "10.00").Availability)
+	s.put("/p/a", strings.Replace(page, `, "availability": "https://schema.org/InStock"`, "", 1))
+	s.scrape()
+	rig.Eventually(t, func(t *assert.CollectT) { assert.Equal(t, offer.InStock, s.offers(t, "a")[0].Availability) })
 }
 
 func TestSitemaps(t *testing.T) {
@@ -133,8 +145,8 @@ func TestEvidenceIsKeptCitedAndExpired(t *testing.T) {
 func TestAChangedLayoutIsDriftAndDelistsNothing(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, shared)
-	s.list("/c/all", "?page=2", "a=10.00", "b=20.00", "c=30.00")
-	s.list("/c/all?page=2", "", "d=40.00", "e=50.00", "f=60.00", "g=70.00")
+	s.stock("/c/all", "?page=2", "a=10.00", "b=20.00", "c=30.00")
+	s.stock("/c/all?page=2", "", "d=40.00", "e=50.00", "f=60.00", "g=70.00")
 	is(t, s.first("categories: [SITE/c/all]\ncategory_only: true"), crawl.Done, 7, 7, 0)
 
 	s.list("/c/all", "", "a=10.00", "b=20.00", "c=30.00")
@@ -149,8 +161,6 @@ func TestAChangedLayoutIsDriftAndDelistsNothing(t *testing.T) {
 	assert.Equal(t, redesign, shared.Run(t, "scrape", "page", run.Failures[0].HTMLKey))
 	status := s.status(t)
 	assert.Contains(t, status.Trouble(), "drift: no listings were found")
-	told, _, _ := shared.Try("status")
-	assert.Contains(t, told, s.ID)
 	assert.Equal(t, offer.InStock, s.shows("g", "70.00").Availability)
 }
 
