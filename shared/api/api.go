@@ -30,20 +30,31 @@ type server struct {
 	site          *web.Site
 }
 
-// New returns all routes, and the site's pages.
-func New(clients *stores.Stores) http.Handler {
+func newServer(clients *stores.Stores) *server {
 	s := &server{
 		Stores: clients, mux: http.NewServeMux(), comparisons: compare.NewService(clients.Postgres, clients.Redis),
 		limiter: ratelimit.New(clients.Redis), hub: stream.NewHub(clients.Postgres),
 	}
-	s.site = web.New(clients, s.comparisons, s.limiter)
 	config := huma.DefaultConfig("Lowtide", "1")
 	config.CreateHooks, config.DocsPath, config.SchemasPath = nil, "", ""
 	config.Servers = []*huma.Server{{URL: "."}}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{bearer: {Type: "http", Scheme: "bearer"}}
 	s.public = humago.New(s.mux, config)
-	s.admin = s.adminGroup()
+	return s
+}
+
+// NewEvents returns the event stream alone, which is a function of its own.
+func NewEvents(clients *stores.Stores) http.Handler {
+	s := newServer(clients)
+	s.eventRoutes()
+	return s
+}
+
+// New returns all routes, and the site's pages.
+func New(clients *stores.Stores) http.Handler {
+	s := newServer(clients)
+	s.admin, s.site = s.adminGroup(), web.New(clients, s.comparisons, s.limiter)
 	s.mux.HandleFunc("/", s.notFound)
 
 	s.healthRoutes()
@@ -64,6 +75,6 @@ func New(clients *stores.Stores) http.Handler {
 	s.deadLetterRoutes()
 	s.operationRoutes()
 	s.docsRoutes()
-	correctSchemas(config.Components.Schemas)
-	return s
+	correctSchemas(s.public.OpenAPI().Components.Schemas)
+	return s.site.Before(s)
 }

@@ -13,12 +13,8 @@ import (
 	"lowtide/shared/ratelimit"
 )
 
-// ServeHTTP hands pages to the site. Any other request passes CORS, then the rate limit, before its route.
+// ServeHTTP is what every request passes before its route: CORS, then the rate limit.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if s.site.Serves(r) {
-		s.site.ServeHTTP(w, r)
-		return
-	}
 	// That is how `curl -d` labels JSON.
 	if r.Header.Get("Content-Type") == "application/x-www-form-urlencoded" {
 		r.Header.Set("Content-Type", jsonType)

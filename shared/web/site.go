@@ -41,13 +41,16 @@ func New(clients *stores.Stores, comparisons *compare.Service, limiter *ratelimi
 	return s
 }
 
-// Serves reports whether a request is for the site.
-func (s *Site) Serves(r *http.Request) bool {
-	_, pattern := s.mux.Handler(r)
-	return pattern != ""
+// Before serves the site's pages, and hands any other request on.
+func (s *Site) Before(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, pattern := s.mux.Handler(r); pattern != "" {
+			s.mux.ServeHTTP(w, r)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
 }
-
-func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
 
 // NotFound answers a browser that asked for no known page.
 func (s *Site) NotFound(w http.ResponseWriter, r *http.Request) {
