@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lowtide/shared/compare"
+	"lowtide/shared/listing"
 	"lowtide/shared/money"
 )
 
@@ -15,6 +16,7 @@ const (
 	leastSaving = 5
 	// candidatesPerDeal allows for the falls that turn out to be no deal.
 	candidatesPerDeal = 10
+	latestPrices      = 9
 )
 
 // Deal is a product whose best offer has really become cheaper.
@@ -25,8 +27,8 @@ type Deal struct {
 	Percent int
 }
 
-// Deals returns the biggest real drops since a time. A drop is measured from the lower of the shop's
-// previous price and the product's typical one, so that raising a price in order to cut it gains nothing.
+// Deals returns the biggest real drops since a time. A drop is measured from the shop's
+// earlier prices and the product's typical one, so that raising a price in order to cut it gains nothing.
 func (s *Service) Deals(ctx context.Context, market compare.Market, since time.Time, limit int) ([]Deal, error) {
 	ids, err := s.store.FallenProducts(ctx, since, candidatesPerDeal*limit)
 	if err != nil || len(ids) == 0 {
@@ -57,20 +59,28 @@ func dealOf(product compare.Product, listings []compare.Listing, market compare.
 	if _, fellAt := Drop(best.Price, best.Trail, now); fellAt == nil || fellAt.Before(since) {
 		return Deal{}
 	}
-	previous, lowest := money.Max, money.Max
-	for span := range best.Trail.All() {
-		previous, lowest = span.Price, min(lowest, span.Price)
-	}
-	currency := answer.Best.Currency
+	currency, was := answer.Best.Currency, ownReference(best.Trail, answer.Verdict.TypicalPrice != nil)
 	if answer.Best.Original != nil {
-		previous, lowest = market.Rates[best.Currency].Convert(previous), market.Rates[best.Currency].Convert(lowest)
+		was = market.Rates[best.Currency].Convert(was)
 	}
-	// With too short a past for a typical price, only a new low counts.
-	was := lowest
 	if typical := answer.Verdict.TypicalPrice; typical != nil {
-		was = min(previous, amount(typical, currency))
+		was = min(was, amount(typical, currency))
 	}
 	return Deal{Answer: answer, Was: currency.Format(was), Percent: int(100 * (was - amount(answer.Best.Price, currency)) / max(was, 1))}
+}
+
+// ownReference is the lower of a listing's previous price and the middle one of its latest. With too
+// short a past for a typical price, only a new low counts.
+func ownReference(trail listing.Trail, longPast bool) money.Minor {
+	var prices []money.Minor
+	for span := range trail.All() {
+		prices = append(prices, span.Price)
+	}
+	if !longPast {
+		return slices.Min(prices)
+	}
+	latest := slices.Sorted(slices.Values(prices[max(0, len(prices)-latestPrices):]))
+	return min(prices[len(prices)-1], latest[(len(latest)-1)/2])
 }
 
 // amount reads back what a comparison wrote.

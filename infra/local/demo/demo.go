@@ -18,6 +18,7 @@ import (
 	"lowtide/shared/pace"
 	"lowtide/shared/problem"
 	"lowtide/shared/retailer"
+	"lowtide/shared/search"
 	"lowtide/shared/source"
 	"lowtide/shared/stores"
 )
@@ -77,7 +78,8 @@ func stock(ctx context.Context, clients *stores.Stores, number int) error {
 // past returns the changes of each day before now. On a restart, the pipeline knows those that it has.
 func past(shop int, now time.Time, site string) []observation.Observation {
 	var observations []observation.Observation
-	for _, w := range waresOf(shop) {
+	// A vague ware comes with the first upload, once there are products that it may be.
+	for _, w := range slices.DeleteFunc(waresOf(shop), ware.isVague) {
 		seen := observation.Observation{Retailer: shops[shop].id(), Source: shops[shop].source, FreshFor: 14 * day}
 		until := now
 		if w.isForgotten() {
@@ -95,23 +97,25 @@ func past(shop int, now time.Time, site string) []observation.Observation {
 	return observations
 }
 
-// Example waits until all polled shops offer one product, and returns the request that compares it.
+// Example waits until the shops' past is in and can be searched, has a feed uploaded on top of it, and
+// returns the request that compares the first product.
 func Example(ctx context.Context, clients *stores.Stores) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	for {
-		id, err := clients.Postgres.FindProduct(ctx, compare.Ref{GTIN: catalogue()[0].barcode})
-		var offers []compare.Listing
-		if err == nil {
-			_, offers, err = clients.Postgres.ProductOffers(ctx, id)
-		}
-		if len(offers) >= len(shops[:quay]) || err != nil && !problem.NotFound.Is(err) {
-			return fmt.Sprintf("/compare?product_id=%d", id), err
-		}
-		if err := pace.Sleep(ctx, 25*time.Millisecond); err != nil {
-			return "", err
+	for number := range shops {
+		for {
+			query := search.Query{Retailer: shops[number].id(), Category: families[len(families)-1].category, Market: clients.Home(), Sort: search.ByRelevance, Limit: 1}
+			lastStocked, err := search.NewService(clients.Postgres).Search(ctx, query)
+			if len(lastStocked.Data) > 0 {
+				break
+			}
+			if err := errors.Join(err, pace.Sleep(ctx, 25*time.Millisecond)); err != nil {
+				return "", err
+			}
 		}
 	}
+	id, err := clients.Postgres.FindProduct(ctx, compare.Ref{GTIN: catalogue()[0].barcode})
+	return fmt.Sprintf("/compare?product_id=%d", id), errors.Join(err, uploadFeed(ctx, clients))
 }
 
 // Retire pauses the demo's sources, and reports whether the data has any.

@@ -50,7 +50,7 @@ func (w ware) isSold() bool {
 }
 
 // isVague marks the wares that say so little that a person must match them.
-func (w ware) isVague() bool { return shops[w.shop].source == offer.Feed && w.number%31 == 7 }
+func (w ware) isVague() bool { return shops[w.shop].source == offer.Feed && w.number%29 == 7 }
 
 // isForgotten marks the scraped pages that have not been seen for so long that their prices are stale.
 func (w ware) isForgotten() bool { return w.shop == driftwood && w.number%3 == 0 }

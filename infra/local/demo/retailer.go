@@ -21,14 +21,19 @@ const (
 	FeedFile = "sample-feed.csv"
 )
 
-// equip gives the shop that sends feeds a key and a first upload, and leaves the key and another feed in a folder.
+// equip gives the shop that sends feeds a key, and leaves that and a feed to upload in a folder.
 func equip(ctx context.Context, clients *stores.Stores, folder string) error {
 	shop, site, now := shops[quay].id(), clients.Settings.PublicURL, time.Now()
 	return errors.Join(
 		keepKey(ctx, clients, shop, filepath.Join(folder, KeyFile)),
-		clients.Bucket.Put(ctx, upload.NewKey(shop, "products.csv", now), "text/csv", feed(now, site)),
 		os.WriteFile(filepath.Join(folder, FeedFile), feed(now.Add(2*day), site), 0o600),
 	)
+}
+
+// uploadFeed sends that shop's present prices.
+func uploadFeed(ctx context.Context, clients *stores.Stores) error {
+	now := time.Now()
+	return clients.Bucket.Put(ctx, upload.NewKey(shops[quay].id(), "products.csv", now), "text/csv", feed(now, clients.Settings.PublicURL))
 }
 
 // keepKey makes a key, unless the file has one that still works.
@@ -54,7 +59,7 @@ func feed(at time.Time, site string) []byte {
 		case i%70 == 11:
 			price = "from " + price
 		case i%110 == 60:
-			price = "0.00 USD"
+			price = dollars.Format(item.Price.Minor) + " EUR"
 		}
 		rows = append(rows, []string{
 			item.SKU, item.Title, price, "0.00 USD", string(item.Availability), item.URL, item.ImageURL, item.Brand, item.GTIN, item.MPN, item.Category, item.Description,

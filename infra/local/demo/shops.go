@@ -72,7 +72,7 @@ var shops = []shop{{
 }, {
 	name: "lighthouse", source: offer.API, shipping: money.Some(299), share: 0.8, level: 1,
 	title: func(p product) string {
-		return fmt.Sprintf("%s %s %s - %s - %s", strings.ToUpper(p.brand), p.line, p.kind, p.variant, strings.ReplaceAll(p.model, "-", ""))
+		return fmt.Sprintf("%s %s %s, %s, %s", p.brand, p.line, p.kind, p.variant, strings.ReplaceAll(p.model, "-", ""))
 	},
 	item: func(i offer.Item) object {
 		return object{
@@ -129,7 +129,7 @@ func (w ware) offer(price money.Minor, at time.Time, site string) offer.Item {
 		Currency: dollars, Price: money.Some(price), Shipping: s.shipping, Availability: offer.OutOfStock, Condition: s.condition,
 	}
 	if w.isVague() {
-		item.Title = fmt.Sprintf("%s %s %s %s %s", w.brand, w.line, w.kind, w.variant, []string{"Gift Edition", "Mk II", "2nd Gen", "New Season"}[w.number%4])
+		item.Title = fmt.Sprintf("%s %s %s %s %s", w.brand, w.line, w.kind, w.variant, []string{"Gift Edition", "Mk II", "2nd Gen"}[w.number%3])
 	} else if s.source != offer.API {
 		item.Description, item.MPN, item.Attributes = w.blurb, w.model, map[string]string{w.varies: w.variant}
 	}

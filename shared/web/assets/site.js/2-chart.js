@@ -5,6 +5,7 @@ function readChart(chart) {
   const dates = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: length < 10 * 86400e3 ? "short" : undefined });
   const labels = chart.querySelectorAll(".legend label");
   const lines = [...chart.querySelectorAll(".line")].map((path, i) => ({
+    path,
     label: labels[i],
     steps: path.dataset.steps.split(" ").map(step => step.split(",")),
   }));
@@ -28,6 +29,10 @@ function readChart(chart) {
   const hide = () => [cursor, readout].forEach(part => part.replaceChildren());
   const follow = event => show(1000 * (event.clientX - canvas.getBoundingClientRect().left) / canvas.clientWidth);
 
+  for (const { path, label } of lines) {
+    label.addEventListener("pointerenter", () => path.classList.toggle("singled", label.control.checked));
+    for (const end of ["pointerleave", "change"]) label.addEventListener(end, () => path.classList.remove("singled"));
+  }
   Object.assign(plot, { tabIndex: 0, role: "group", ariaLabel: "Price chart. The arrow keys read it." });
   readout.ariaLive = "polite";
   plot.addEventListener("pointermove", follow);
