@@ -11,5 +11,5 @@ import (
 
 // New returns the function's handler.
 func New(s *stores.Stores) lambda.Handler {
-	return trigger.HTTPStream(trigger.Rekeyed(s, api.New))
+	return trigger.HTTPStream(trigger.Rekeyed(s, api.NewEvents))
 }

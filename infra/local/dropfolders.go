@@ -30,7 +30,7 @@ func makeDropFolders(ctx context.Context, folder *services.Folder, clients *stor
 func withDropFolders(next http.Handler, folder *services.Folder, clients *stores.Stores) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		next.ServeHTTP(w, r)
-		if r.Method == http.MethodPost && r.URL.Path == "/admin/retailers" {
+		if r.Method == http.MethodPost && (r.URL.Path == "/admin/retailers" || r.URL.Path == "/operator/retailers") {
 			if err := makeDropFolders(r.Context(), folder, clients); err != nil {
 				slog.Warn("cannot make a drop folder", "error", err)
 			}

@@ -52,5 +52,5 @@ func (c *cloud) code(name string) trigger.Function {
 // routes has the code of each HTTP function, less its adapter for API Gateway.
 var routes = map[string]func(*stores.Stores) http.Handler{
 	"api":          api.New,
-	"event-stream": api.New,
+	"event-stream": api.NewEvents,
 }
