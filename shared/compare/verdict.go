@@ -91,7 +91,7 @@ func (p *past) add(l *Listing, convert func(money.Minor) money.Minor) {
 	from := l.ListedAt
 	for span := range l.Trail.All() {
 		p.held(from, listing.Span{Price: convert(span.Price), Until: span.Until})
-		from = span.Until
+		from = span.Until.Add(span.Lapse)
 	}
 	if !l.Price.Known {
 		return

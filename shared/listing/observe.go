@@ -177,7 +177,7 @@ func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	if terms.Currency != previous.Currency || e.Forgetful {
 		e.Trail, e.Standing.Run = nil, 0
 	} else if previous.Price.Known && terms.Price != previous.Price {
-		e.Trail = e.Trail.With(Span{Price: previous.Price.Minor, Until: e.priceEnd(seenAt)})
+		e.Trail = e.Trail.With(e.spanUntil(seenAt))
 	}
 	// A more trusted observation can be older than the one it replaces; history still runs forward.
 	changedAt := later(seenAt, e.SeenAt)
@@ -197,12 +197,10 @@ func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	return Changed
 }
 
-// priceEnd is when the current price stopped being on offer, given that another follows it at a time.
-func (e *Edit) priceEnd(next time.Time) time.Time {
-	if e.StaleAt.Before(next) {
-		return e.StaleAt
-	}
-	return next
+// spanUntil is the current price's span, given that another follows it at a time.
+func (e *Edit) spanUntil(next time.Time) Span {
+	lapse := max(0, next.Sub(e.StaleAt))
+	return Span{Price: e.Price.Minor, Until: next.Add(-lapse), Lapse: lapse}
 }
 
 func later(a, b time.Time) time.Time {

@@ -20,10 +20,12 @@ const (
 type Span struct {
 	Price money.Minor
 	Until time.Time
+	// Lapse is how long the listing was then stale, before its next price.
+	Lapse time.Duration
 }
 
-// Trail is a listing's earlier prices in its current currency, oldest first, as pairs of varints:
-// the price and its end in Unix seconds. It always holds the latest ones and the lowest since any time.
+// Trail is a listing's earlier prices in its current currency, oldest first, as varints: the price,
+// its end in Unix seconds, and the lapse in seconds. It always holds the latest ones and the lowest since any time.
 type Trail []byte
 
 // All yields the spans, oldest first.
@@ -32,8 +34,9 @@ func (t Trail) All() iter.Seq[Span] {
 		for rest := t; len(rest) > 0; {
 			price, n := binary.Uvarint(rest)
 			until, m := binary.Uvarint(rest[n:])
-			rest = rest[n+m:]
-			if !yield(Span{Price: money.Minor(price), Until: time.Unix(int64(until), 0)}) {
+			lapse, k := binary.Uvarint(rest[n+m:])
+			rest = rest[n+m+k:]
+			if !yield(Span{Price: money.Minor(price), Until: time.Unix(int64(until), 0), Lapse: time.Duration(lapse) * time.Second}) {
 				return
 			}
 		}
@@ -43,9 +46,9 @@ func (t Trail) All() iter.Seq[Span] {
 // With returns the trail with one more span.
 func (t Trail) With(next Span) Trail {
 	// No span is shorter than this, so a short trail has room without being counted.
-	const leastBytes = 2
+	const leastBytes = 3
 	if len(t) < maxSpans*leastBytes {
-		return append(make(Trail, 0, len(t)+10), t...).plus(next)
+		return append(make(Trail, 0, len(t)+12), t...).plus(next)
 	}
 	spans := append(slices.AppendSeq(make([]Span, 0, maxSpans+1), t.All()), next)
 	if len(spans) > maxSpans {
@@ -55,12 +58,15 @@ func (t Trail) With(next Span) Trail {
 }
 
 func (t Trail) plus(span Span) Trail {
-	return binary.AppendUvarint(binary.AppendUvarint(t, uint64(span.Price)), uint64(span.Until.Unix()))
+	for _, number := range [...]int64{int64(span.Price), span.Until.Unix(), int64(span.Lapse / time.Second)} {
+		t = binary.AppendUvarint(t, uint64(number))
+	}
+	return t
 }
 
 // TrailOf packs spans, oldest first.
 func TrailOf(spans []Span) Trail {
-	packed := make(Trail, 0, 8*len(spans))
+	packed := make(Trail, 0, 9*len(spans))
 	for _, span := range spans {
 		packed = packed.plus(span)
 	}
@@ -85,6 +91,6 @@ func thinned(spans []Span) []Span {
 		return slices.Delete(spans, undercut, undercut+1)
 	}
 	// Prices only rose. Stretching the lowest over the next can understate a low, never overstate one.
-	spans[0].Until = spans[1].Until
+	spans[0].Until, spans[0].Lapse = spans[1].Until, spans[1].Lapse
 	return slices.Delete(spans, 1, 2)
 }
