@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -20,7 +21,7 @@ type scrapeCommands struct {
 }
 
 type scrapeCommand struct {
-	Run    scrapeRun    `cmd:"" default:"withargs" help:"Scrape now, and report what was found. This is what \"lowtide scrape\" alone does."`
+	Run    scrapeRun    `cmd:"" default:"withargs" help:"Scrape now, all or one --retailer or --category, and report what was found. \"run\" can be left out."`
 	Add    scrapeAdd    `cmd:"" help:"Scrape a shop daily, as a file describes it, or replace its description."`
 	List   scrapeList   `cmd:"" help:"List the shops, with their last runs."`
 	Pause  scrapeAction `cmd:"" help:"Stop scraping a shop, at once."`
@@ -96,7 +97,7 @@ func printRuns(runs []crawl.Run) {
 	})
 	for _, run := range runs {
 		if run.Problem != "" || len(run.Failures) > 0 {
-			fmt.Printf("\n%s: %s\n", run.Retailer, plain(run.Problem))
+			fmt.Printf("\n%s: %s\n", run.Retailer, plain(cmp.Or(run.Problem, "not everything could be read")))
 		}
 		for _, failure := range run.Failures {
 			fmt.Printf("  %s: %s\n", plain(failure.URL), plain(failure.Reason))
