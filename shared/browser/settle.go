@@ -82,8 +82,10 @@ func settle(ctx context.Context, t *traffic) (*polite.Answer, error) {
 func watch(ctx context.Context, t *traffic) {
 	dialogs, crashes := chromedp.Events(ctx, cdppage.JavascriptDialogOpening), chromedp.Events(ctx, inspector.TargetCrashed)
 	go func() {
-		for range dialogs {
-			_, _ = chromedp.Call(ctx, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
+		for _, err := range dialogs {
+			if err == nil {
+				_, _ = chromedp.Call(ctx, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
+			}
 		}
 	}()
 	go func() {

@@ -11,6 +11,7 @@ import (
 
 	"lowtide/shared/pace"
 	"lowtide/shared/polite"
+	"lowtide/shared/problem"
 	"lowtide/shared/retailer"
 )
 
@@ -113,7 +114,8 @@ func (w *worker) handle(ctx context.Context, page *Page) error {
 	page.State = Finished
 	err := polite.Refuse(fmt.Sprintf("its reading was interrupted %d times", maxTakes))
 	if page.Takes <= maxTakes {
-		err = w.read(ctx, page)
+		// A page that trips up its reader must not end the other shops' runs.
+		err = problem.Contain(func() error { return w.read(ctx, page) })
 	}
 	if err != nil {
 		run.Counts = before

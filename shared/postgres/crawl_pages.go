@@ -50,7 +50,7 @@ func queueLeads(ctx context.Context, tx pgx.Tx, claim *crawl.Claim, leads []craw
 		column(leads, func(l crawl.Lead) string { return string(l.Kind) }),
 		column(leads, func(l crawl.Lead) int64 { return int64(offer.PageOf(l.URL)) }),
 		column(leads, func(l crawl.Lead) string { return string(l.State) }),
-		column(leads, func(l crawl.Lead) []byte { return asJSON(l) }), claim.MaxPages-claim.Run.Queued).Scan(&fresh, &queued)
+		column(leads, asJSON), claim.MaxPages-claim.Run.Queued).Scan(&fresh, &queued)
 	claim.Run.Queued += queued
 	claim.Run.LeftOut += fresh - queued
 	return err

@@ -27,16 +27,17 @@ func (s *site) stockByScript(tiles ...string) {
 	s.list("/api/c/all", "", tiles...)
 }
 
-func (s *site) sellByScript(name, price string) {
-	s.put("/p/"+name, shell)
-	s.put("/api/p/"+name, fmt.Sprintf(`<h1>%s</h1><p class="price">$%s</p><button>Add to cart</button>`, s.title(name), price))
+// sellByScript does the same for the product "a".
+func (s *site) sellByScript(price string) {
+	s.put("/p/a", shell)
+	s.put("/api/p/a", fmt.Sprintf(`<h1>%s</h1><p class="price">$%s</p><button>Add to cart</button>`, s.title("a"), price))
 }
 
 func TestAShopThatNeedsJavaScript(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, shared)
 	s.stockByScript("a=10.00", "b=20.00", "c=30.00")
-	s.sellByScript("a", "11.00")
+	s.sellByScript("11.00")
 	s.sell("b", "21.00")
 	s.sell("c", "31.00")
 
@@ -46,7 +47,7 @@ func TestAShopThatNeedsJavaScript(t *testing.T) {
 	s.shows("a", "11.00")
 
 	// The HTML is the same as before, and the price is not.
-	s.sellByScript("a", "12.00")
+	s.sellByScript("12.00")
 	is(t, s.scrape(), crawl.Done, 3, 3, 0)
 	s.shows("a", "12.00")
 }
@@ -55,12 +56,12 @@ func TestABrowserTaskThatDiesIsReplaced(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, shared)
 	s.stockByScript()
-	s.sellByScript("a", "10.00")
+	s.sellByScript("10.00")
 	reached := make(chan struct{})
 	s.handle("/api/p/a", func(_ http.ResponseWriter, r *http.Request) { close(reached); <-r.Context().Done() })
 	s.add("products: [SITE/p/a]\nbrowser: always\ntimeout: 1m")
 	<-reached
-	s.sellByScript("a", "10.00")
+	s.sellByScript("10.00")
 
 	var task string
 	var process int
