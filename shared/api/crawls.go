@@ -7,8 +7,6 @@ import (
 
 	"lowtide/shared/crawl"
 	"lowtide/shared/link"
-	"lowtide/shared/problem"
-	"lowtide/shared/retailer"
 )
 
 // NewCrawl says what to crawl now. With nothing said, it is every shop.
@@ -88,20 +86,7 @@ func (s *server) crawlRoutes() {
 }
 
 func (s *server) saveShop(ctx context.Context, in *struct{ Body crawl.Definition }) (*shopReply, error) {
-	definition := &in.Body
-	if !retailer.IsName(definition.Retailer) {
-		return nil, problem.Invalid.Errorf("retailer: give the ID of a registered retailer")
-	}
-	if err := definition.Complete(); err != nil {
-		return nil, err
-	}
-	if _, err := s.Postgres.Retailer(ctx, definition.Retailer); err != nil {
-		return nil, err
-	}
-	if err := s.Postgres.SaveCrawlShop(ctx, definition); err != nil {
-		return nil, err
-	}
-	return ok(s.Postgres.CrawlShop(ctx, definition.Retailer))
+	return ok(s.SaveShop(ctx, &in.Body))
 }
 
 func (s *server) recheckLinks(ctx context.Context, in *struct{ Body LinkRecheck }) (*reply[LinkCount], error) {

@@ -31,7 +31,8 @@ func (s *Site) alertPages() {
 	s.route("GET /my-alerts", s.myAlerts)
 	s.route("POST /my-alerts", func(v *visit) (*page, error) {
 		v.dropCookie(emailCookie)
-		return v.done("This browser has forgotten your address. Your alerts go on.", nil)
+		v.dropCookie(pushCookie)
+		return v.done("This browser has forgotten you. Your alerts go on.", nil)
 	})
 	s.linkRoutes(alert.Confirm, s.askToConfirm, s.confirm)
 	s.linkRoutes(alert.Manage, s.manage, s.manageForm)

@@ -62,7 +62,12 @@ func (s *Site) latestChanges(v *visit) (moves []change.Record, err error) {
 }
 
 func lastMoves(logged change.Page) (moves []change.Record) {
+	withdrawn := map[int64][]int32{}
 	for _, entry := range slices.Backward(logged.Changes) {
+		withdrawn[entry.ListingID] = append(withdrawn[entry.ListingID], entry.Withdraws...)
+		if slices.Contains(withdrawn[entry.ListingID], entry.Version) {
+			continue
+		}
 		if r := entry.Record(); r.Kind == change.Price && r.Price != nil && r.PreviousPrice != nil && *r.Price != *r.PreviousPrice {
 			if moves = append(moves, r); len(moves) == changesShown {
 				break

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"strconv"
 
@@ -70,12 +71,17 @@ func write(formatter currency.Formatter, decimal string, code money.Currency) st
 	return formatter.Format(amount)
 }
 
-// price reads a field as people write prices, such as "12,50" or "$1,200". It leaves other text as
-// it is, for the rule that it breaks to name.
+// price reads a field as people write prices, such as "12,50" or "$1,200". Where that can mean two
+// amounts, the reader's locale decides. It leaves other text as it is, for the rule that it breaks to name.
 func (v *visit) price(field string, code money.Currency) string {
 	typed := v.Field(field)
-	if read, err := pricetext.Parse(typed, code); err == nil && read.Currency == code {
+	switch read, err := pricetext.Parse(typed, code); {
+	case err == nil && read.Currency == code:
 		return code.Format(read.Amount)
+	case errors.Is(err, pricetext.ErrAmbiguous):
+		if amount, err := v.prices.Parse(typed, string(code)); err == nil {
+			return amount.Number()
+		}
 	}
 	return typed
 }

@@ -1,7 +1,13 @@
 package web
 
 import (
+	"fmt"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
 	"lowtide/shared/deadletter"
+	"lowtide/shared/problem"
 	"lowtide/shared/status"
 	"lowtide/shared/upload"
 )
@@ -70,15 +76,27 @@ func (s *Site) deadLetters(v *visit) (*page, error) {
 	return &page{template: "operator-letters", Title: "Dead letters", Data: struct {
 		Letters []letterRow
 		Waiting int64
-	}{rows, waiting}}, err
+		Digest  string
+	}{rows, waiting, digestOf(letters)}}, err
 }
 
-// settleDeadLetters takes as many as the page showed, and none that have come since.
+func digestOf(letters []deadletter.Letter) string {
+	return fmt.Sprint(xxhash.Sum64String(strings.Join(each(letters, func(l deadletter.Letter) string { return l.Origin }), " ")))
+}
+
+// settleDeadLetters takes those that the page showed, and refuses if others are now in their place.
 func (s *Site) settleDeadLetters(v *visit) (*page, error) {
 	outcome, known := map[string]string{"replay": "sent to the pipeline again", "discard": "discarded"}[v.Field("do")]
 	shown := min(number(v.Field("shown")), rowsShown)
 	if !known || shown == 0 {
 		return nil, errNoAction
+	}
+	letters, _, err := s.Kafka.DeadLetters(v.ctx, int(shown))
+	if err != nil {
+		return nil, err
+	}
+	if digestOf(letters) != v.Field("digest") {
+		return nil, problem.Conflict.Errorf("the queue has changed since you looked, so nothing was done; this is how it is now")
 	}
 	settled, _, err := s.Kafka.SettleDeadLetters(v.ctx, int(shown), v.Field("do") == "replay")
 	return v.done(plural(settled, "dead letter")+" "+outcome+".", err)

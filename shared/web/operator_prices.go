@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lowtide/shared/compare"
+	"lowtide/shared/money"
 	"lowtide/shared/review"
 	"lowtide/shared/web/chart"
 )
@@ -16,6 +17,8 @@ type pricePage struct {
 	// Next is the review after this one in the queue.
 	Next    string
 	Product compare.Product
+	// ShownIn is the currency of the accepted price, which need not be the held one's.
+	ShownIn money.Currency
 	Others  []compare.Offer
 	History *historyPanel
 	// Evidence is where the stored page has the price. If it cannot be read, NoEvidence says why.
@@ -36,7 +39,12 @@ func (s *Site) priceReview(v *visit) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Product = answer.Product
+	p.Product, p.ShownIn = answer.Product, p.Currency
+	for _, o := range slices.Concat(answer.Offers, answer.Apart) {
+		if o.Retailer == p.Retailer && o.SKU == p.SKU && o.URL == p.URL {
+			_, p.ShownIn = asked(&o)
+		}
+	}
 	p.Others = slices.DeleteFunc(slices.Concat(answer.Offers, answer.Apart), func(o compare.Offer) bool { return o.Retailer == p.Retailer || o.Price == nil })
 	p.Others = p.Others[:min(len(p.Others), choicesShown)]
 	p.History = s.historyPanel(v, p.ProductID, p.Currency, chart.Mark{Name: "Held", Price: minor(p.Price, p.Currency)})

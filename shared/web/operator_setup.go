@@ -1,14 +1,11 @@
 package web
 
 import (
-	"encoding/json"
 	"strings"
 
 	"lowtide/shared/apikey"
-	"lowtide/shared/crawl"
 	"lowtide/shared/problem"
 	"lowtide/shared/retailer"
-	"lowtide/shared/source"
 )
 
 const maxKeyName = 100
@@ -28,56 +25,6 @@ func (s *Site) saveRetailer(v *visit) (*page, error) {
 		return v.done("The settings of "+shop.ID+" are saved.", s.Postgres.UpdateRetailer(v.ctx, shop))
 	}
 	return v.done("Added "+shop.ID+". Give it a key, so that it can send its first feed.", s.Postgres.AddRetailer(v.ctx, shop))
-}
-
-type sourcesPage struct {
-	Polled  []source.Status
-	Crawled []crawl.Status
-}
-
-func (s *Site) sources(v *visit) (*page, error) {
-	polled, err := s.Postgres.Sources(v.ctx)
-	if err != nil {
-		return nil, err
-	}
-	crawled, err := s.Postgres.CrawlShops(v.ctx)
-	return &page{template: "operator-sources", Title: "Sources", Data: sourcesPage{polled, crawled}}, err
-}
-
-func (s *Site) changeSource(v *visit) (*page, error) {
-	var err error
-	id, action := v.Field("id"), v.Field("do")
-	switch action {
-	case "pause", "resume":
-		_, err = s.Postgres.PauseSource(v.ctx, id, action == "pause")
-		return v.done("The source "+id+" is "+action+"d.", err)
-	case "run":
-		_, err = s.RunSource(v.ctx, id)
-		return v.done("The source "+id+" is being polled.", err)
-	case "remove":
-		_, err = s.RemoveSource(v.ctx, id)
-		return v.done("The source "+id+" is removed. Its prices will go stale.", err)
-	case "crawl":
-		_, err = s.Postgres.StartCrawls(v.ctx, id, "")
-		return v.done("A crawl of "+id+" is starting.", err)
-	case "save":
-		return s.saveSource(v)
-	}
-	return nil, errNoAction
-}
-
-func (s *Site) saveSource(v *visit) (*page, error) {
-	var given struct {
-		source.Definition
-		Credentials source.Credentials `json:"credentials"`
-	}
-	decoder := json.NewDecoder(strings.NewReader(v.Field("definition")))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&given); err != nil {
-		return nil, problem.Invalid.Errorf("that is not a source's definition in JSON: %.200v", err)
-	}
-	_, err := s.SaveSource(v.ctx, &given.Definition, given.Credentials)
-	return v.done("The source "+given.ID+" is saved.", err)
 }
 
 type keysPage struct {

@@ -24,8 +24,9 @@ type productPage struct {
 	Currency money.Currency
 	Verdict  *verdict
 	History  *historyPanel
-	// Target is the price that the alert form suggests. Email is set if this browser has confirmed one.
-	Target, Email, PushKey string
+	Wish     wishForm
+	// Email is set if this browser has confirmed one.
+	Email, PushKey string
 }
 
 type offerRow struct {
@@ -54,7 +55,7 @@ func (s *Site) product(v *visit) (*page, error) {
 	}
 	p := &productPage{
 		Description: compare.Describe(answer.Product, details), Best: answer.Best, OfferCount: len(answer.Offers) + len(answer.Apart),
-		Levels: levels(answer.Product.Category), Currency: currencyOf(answer, market), Verdict: verdictOf(answer), Target: targetOf(answer),
+		Levels: levels(answer.Product.Category), Currency: currencyOf(answer, market), Verdict: verdictOf(answer), Wish: wishOf(answer, market),
 	}
 	p.History = s.historyPanel(v, id, p.Currency, p.Verdict.mark())
 	p.Offers, p.Apart = p.rows(v, answer.Offers), p.rows(v, answer.Apart)
@@ -86,19 +87,6 @@ func currencyOf(answer compare.Answer, market compare.Market) money.Currency {
 		return offers[0].Currency
 	}
 	return market.Currency
-}
-
-// targetOf suggests a round amount a little below the best price.
-func targetOf(answer compare.Answer) string {
-	if answer.Best == nil {
-		return ""
-	}
-	currency := answer.Best.Currency
-	target := minor(*answer.Best.Price, currency) * 95 / 100
-	if unit := minor("1", currency); target >= 10*unit {
-		return fmt.Sprint(int64(target / unit))
-	}
-	return currency.Format(max(target, 1))
 }
 
 // minor reads back an amount that Lowtide wrote.

@@ -5,6 +5,9 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
 	"time"
 
 	"lowtide/shared/apikey"
@@ -40,11 +43,13 @@ func signInPage(*visit) (*page, error) {
 	return &page{template: "sign-in", Title: "Sign in"}, nil
 }
 
+var plainPath = regexp.MustCompile(`^\w+(/\w+)+(\?[\w=&%+.-]*)?$`)
+
 func (s *Site) signIn(v *visit) (*page, error) {
 	if err := s.allow(v, "sign-in-", min(signInsAMinute, s.Settings.RateLimit)); err != nil {
 		return nil, err
 	}
-	secret, who, key := storable(v.r.PostFormValue("secret")), asOperator, apikey.Key{}
+	secret, who, key := v.Posted("secret"), asOperator, apikey.Key{}
 	if !apikey.IsAdmin(secret, s.Settings.AdminToken) {
 		var err error
 		if key, err = s.Postgres.LiveKey(v.ctx, apikey.Hash(secret)); err != nil {
@@ -59,6 +64,9 @@ func (s *Site) signIn(v *visit) (*page, error) {
 		return nil, err
 	}
 	v.setCookie(string(who), token, sessionLife)
+	if next := v.Field("next"); strings.HasPrefix(next, string(who)+"/") && plainPath.MatchString(next) {
+		return v.goTo(next, "")
+	}
 	return v.goTo(string(who), "")
 }
 
@@ -78,12 +86,13 @@ func (s *Site) signedIn(who role, handle handler) handler {
 		shop, open, err := s.Postgres.Session(v.ctx, s.sessionHash(who, token))
 		switch {
 		case err != nil:
-			return nil, err
+			v.log(err)
+			return nil, &refusal{http.StatusServiceUnavailable, "your session cannot be checked, because PostgreSQL does not answer; try again in a moment"}
 		case !open && v.r.Method == http.MethodPost:
 			v.status, v.Complaint = http.StatusForbidden, "Nothing was changed, because you are not signed in."
 			return signInPage(v)
 		case !open:
-			return v.goTo("sign-in", "")
+			return v.goTo(withQuery("sign-in", url.Values{}, "next", withQuery(v.Path(), v.r.URL.Query())), "")
 		}
 		v.Role, v.Retailer, v.session = who, shop, token
 		if v.r.Method == http.MethodPost && subtle.ConstantTimeCompare([]byte(v.r.PostFormValue("guard")), []byte(v.Guard())) != 1 {

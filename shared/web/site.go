@@ -3,6 +3,7 @@ package web
 
 import (
 	"net/http"
+	"sync/atomic"
 
 	"lowtide/shared/compare"
 	"lowtide/shared/problem"
@@ -18,6 +19,7 @@ type Site struct {
 	comparisons *compare.Service
 	searches    *search.Service
 	limiter     *ratelimit.Limiter
+	keptHome    atomic.Pointer[keptHome]
 }
 
 // handler returns the page to show, or nil if it has answered in another way.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bojanz/currency"
 
+	"lowtide/shared/compare"
 	"lowtide/shared/config"
 )
 
@@ -32,6 +33,8 @@ type visit struct {
 	// Role is set once a session has been checked, and so is Retailer for a retailer's.
 	Role     role
 	Retailer string
+	// Market is set on the pages that depend on it.
+	Market compare.Market
 }
 
 func newVisit(w http.ResponseWriter, r *http.Request, settings *config.Settings) *visit {
@@ -53,6 +56,9 @@ func rootOf(r *http.Request) string {
 // Field is what a form or the query gave, as text that any store takes.
 func (v *visit) Field(name string) string { return storable(v.r.FormValue(name)) }
 
+// Posted is Field for what no link may fill in.
+func (v *visit) Posted(name string) string { return storable(v.r.PostFormValue(name)) }
+
 func storable(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", ""))
 }
@@ -73,21 +79,14 @@ func (v *visit) Under(path string) bool { return strings.HasPrefix(v.Path()+"/",
 func (v *visit) Vary(pairs ...string) string {
 	query := v.r.URL.Query()
 	query.Del("cursor")
+	return v.Root + withQuery(v.Path(), query, pairs...)
+}
+
+// withQuery sets more parameters, and leaves out the empty ones.
+func withQuery(path string, query url.Values, pairs ...string) string {
 	for i := 0; i < len(pairs); i += 2 {
 		query.Set(pairs[i], pairs[i+1])
 	}
-	return v.Root + withQuery(v.Path(), query)
-}
-
-// ProductLink keeps the country and currency that the shopper asked for.
-func (v *visit) ProductLink(id int64) string { return v.Root + v.productPath(id) }
-
-func (v *visit) productPath(id int64) string {
-	query := v.r.URL.Query()
-	return withQuery("p/"+strconv.FormatInt(id, 10), url.Values{"country": query["country"], "currency": query["currency"]})
-}
-
-func withQuery(path string, query url.Values) string {
 	for name := range query {
 		if query.Get(name) == "" {
 			query.Del(name)

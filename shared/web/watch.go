@@ -1,11 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 
 	"github.com/SherClockHolmes/webpush-go"
 
 	"lowtide/shared/alert"
+	"lowtide/shared/compare"
 	"lowtide/shared/money"
 	"lowtide/shared/problem"
 )
@@ -39,10 +42,15 @@ func (s *Site) watch(v *visit) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.Field("push") != "" {
-		return v.done("Your alert is on. This browser will tell you when it is time to buy.", s.watchByPush(v, a))
+	if a.Kind == alert.Target && !a.FirstPrice.Known {
+		return nil, problem.Invalid.Errorf("no shop that allows alerts sells this in %s, so the alert could never fire", a.Currency)
 	}
-	return v.done(s.watchByEmail(v, a))
+	when := " when it is " + a.DescribeWith(v.Money) + "."
+	if v.Field("push") != "" {
+		return v.done("Your alert is on. This browser will tell you"+when, s.watchByPush(v, a))
+	}
+	notice, err := s.watchByEmail(v, a)
+	return v.done(notice+when, err)
 }
 
 func (s *Site) watchByEmail(v *visit, a alert.Alert) (notice string, err error) {
@@ -50,9 +58,9 @@ func (s *Site) watchByEmail(v *visit, a alert.Alert) (notice string, err error) 
 	if err != nil {
 		return "", err
 	}
-	notice = "Nearly there: open the link that we are sending to " + address.Address + " to start your alert."
+	notice = "Nearly there: open the link that we are sending to " + address.Address + ", and we will tell you"
 	if known, err := s.remembered(v, emailCookie); err == nil && known.Email == address.Address {
-		a.State, notice = alert.Active, "Your alert is on. We will write to "+address.Address+" when it is time to buy."
+		a.State, notice = alert.Active, "Your alert is on. We will write to "+address.Address
 	}
 	_, err = s.Postgres.AddAlert(v.ctx, a, alert.Shopper{Email: address.Address}, address)
 	return notice, err
@@ -78,4 +86,35 @@ func (s *Site) watchByPush(v *visit, a alert.Alert) error {
 	a.State = alert.Active
 	_, err = s.Postgres.AddAlert(v.ctx, a, shopper)
 	return err
+}
+
+// wishForm is what the alert form starts with.
+type wishForm struct {
+	Currency money.Currency
+	Target   string
+}
+
+// wishOf suggests a round amount a little below the best price. Alerts convert nothing, so it is in
+// the currency that the shop asks.
+func wishOf(answer compare.Answer, market compare.Market) wishForm {
+	if len(answer.Offers) == 0 {
+		return wishForm{Currency: market.Currency}
+	}
+	price, currency := asked(cmp.Or(answer.Best, &answer.Offers[0]))
+	if answer.Best == nil {
+		return wishForm{Currency: currency}
+	}
+	target := minor(*price, currency) * 95 / 100
+	if unit := minor("1", currency); target >= 10*unit {
+		return wishForm{currency, fmt.Sprint(int64(target / unit))}
+	}
+	return wishForm{currency, currency.Format(max(target, 1))}
+}
+
+// asked is an offer's price before any conversion.
+func asked(o *compare.Offer) (*string, money.Currency) {
+	if o.Original != nil {
+		return o.Original.Price, o.Original.Currency
+	}
+	return o.Price, o.Currency
 }

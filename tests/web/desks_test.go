@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -23,6 +24,8 @@ func TestAnOperatorReviewsByKeyboard(t *testing.T) {
 	p.signIn(demo.Admin().Token)
 	p.sees(".rows", "price-pipeline")
 	p.audit()
+	read[bool](p, p, `window.fetch = () => Promise.reject(new Error("down")); true`)
+	p.sees("[role=alert]", "out of date")
 
 	p.finds("/operator/matches", "h2", "Are these the same product?")
 	assert.NotEmpty(t, p.text(t, ".titles mark"))
@@ -94,13 +97,15 @@ func TestAnOperatorMergesSplitsAndSetsUp(t *testing.T) {
 	assert.Equal(t, []string{"aaa-corner"}, s.ask("GET /retailer", nil).texts(t, ".who"))
 
 	p.follow("Sources")
-	p.follow("Pause")
-	p.sees(".rows", "Paused")
 	p.audit()
-	p.follow("Resume")
+	p.follow("Run now")
+	p.sees(".notice", "is being polled")
 	one.Send(`{"retailer_id": "` + one.ID + `", "price": "a lot"}`)
 	p.finds("/operator/dead-letters", "pre", "a lot")
 	p.audit()
+	stale := newScript(t, site())
+	discard := url.Values{"guard": {stale.signIn(demo.Admin().Token)}, "do": {"discard"}, "shown": {"1"}, "digest": {"of other letters"}}
+	assert.Equal(t, http.StatusConflict, stale.ask("POST /operator/dead-letters", discard).status)
 	p.follow("Replay these")
 	p.sees(".notice", "sent to the pipeline again")
 }

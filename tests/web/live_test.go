@@ -138,15 +138,22 @@ func TestALiveChangeArrivesEvenAcrossAnOutage(t *testing.T) {
 func TestAFloodOfChangesIsCountedAndOnlyTheBiggestAreDrawn(t *testing.T) {
 	t.Parallel()
 	const bursts, changes = 20, 1000
+	withdraw := make(chan struct{})
 	server := gateway(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		for n := range bursts * changes {
 			price := map[bool]int{true: 60, false: 99}[n%100 == 0]
-			fmt.Fprintf(w, `data: {"kind":"price","product_id":"1","retailer":"flood","price":"%d.00","previous_price":"100.00","currency":"USD","observed_at":"2027-01-01T00:00:00Z"}`+"\n\n", price)
+			fmt.Fprintf(w, `data: {"kind":"price","product_id":"1","listing_id":"7","version":2,"retailer":"flood","price":"%d.00","previous_price":"100.00","currency":"USD","observed_at":"2027-01-01T00:00:00Z"}`+"\n\n", price)
 			if n%changes == changes-1 {
 				_ = http.NewResponseController(w).Flush()
 				time.Sleep(200 * time.Millisecond)
 			}
+		}
+		select {
+		case <-withdraw:
+			fmt.Fprint(w, `data: {"kind":"withdrawn","listing_id":"7","version":3,"withdraws":[2]}`+"\n\n")
+			_ = http.NewResponseController(w).Flush()
+		case <-r.Context().Done():
 		}
 		<-r.Context().Done()
 	}))
@@ -155,4 +162,6 @@ func TestAFloodOfChangesIsCountedAndOnlyTheBiggestAreDrawn(t *testing.T) {
 	p.sees("[data-count=drops]", "20,000")
 	p.sees(".ticker .fresh", "−40.0%")
 	assert.LessOrEqual(t, p.count(".ticker li"), 14)
+	close(withdraw)
+	rig.Eventually(t, func(t *assert.CollectT) { assert.Empty(t, p.text(t, ".ticker .fresh")) })
 }

@@ -105,7 +105,7 @@ func TestARaisedPriceThatIsCutAgainIsNoDrop(t *testing.T) {
 		found := rig.Call[search.Page](t, demo, "GET /products?retailer="+shop.ID+"&max_price=98", nil).Data
 		require.Len(t, found, 2)
 		home := s.ask("GET /", nil)
-		assert.Contains(t, home.texts(t, ".card"), "Honest Anvil −44% Lowest yet $55.00 was $99.00 at "+shop.ID)
+		assert.Contains(t, home.texts(t, ".card"), "Honest Anvil −44% $55.00 was $99.00 at "+shop.ID)
 		assert.NotContains(t, home.body, "Sly Bellows")
 	})
 }

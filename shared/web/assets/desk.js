@@ -16,14 +16,24 @@ addEventListener("submit", event => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// What was true a moment ago must not go on saying that all is well.
+function showOutOfDate(part) {
+  if (part.querySelector("[role=alert]")) return;
+  const textContent = `Since ${new Date().toLocaleTimeString()}, Lowtide or its database has not answered. What follows is out of date. Still trying.`;
+  part.querySelectorAll(".notice.good, .title .stock").forEach(claim => claim.remove());
+  part.querySelector(".title").after(Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent }));
+}
+
 // Replaces the part of the page that asks for it, unless someone is using it.
 function keepCurrent() {
   const part = document.querySelector("[data-refresh]");
   if (!part) return;
   setTimeout(async () => {
-    const response = !document.hidden && !part.matches(":focus-within") && await fetch(location.href).catch(() => null);
+    if (document.hidden || part.matches(":focus-within")) return keepCurrent();
+    const response = await fetch(location.href).catch(() => null);
     if (response?.redirected) return location.replace(response.url);
     if (response?.ok) part.replaceWith(new DOMParser().parseFromString(await response.text(), "text/html").querySelector(".page > .stack"));
+    else showOutOfDate(part);
     keepCurrent();
   }, part.dataset.refresh);
 }

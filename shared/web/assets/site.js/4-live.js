@@ -24,11 +24,13 @@ function followChanges(onChange, onState) {
 function showLive(board) {
   const rowsASecond = 3, rowsKept = 14;
   const part = selector => board.querySelector(selector), ticker = part(".ticker");
-  const counts = { rate: 0, drops: 0, rises: 0, restocked: 0 }, seconds = Array(60).fill(0);
+  const counts = { rate: 0, drops: 0, rises: 0, restocked: 0 }, seconds = Array(60).fill(0), withdrawn = new Set();
   let arrived = 0, moved = 0, biggest = [], paused = false, drawing = false, watched = 0;
 
   function count(change) {
     arrived++;
+    // A price that is taken back leaves the list, also if it is still on its way there.
+    for (const version of change.withdraws ?? []) withdrawn.add(`${change.listing_id}-${version}`);
     if (change.availability === "in_stock" && change.previous_availability === "out_of_stock") counts.restocked++;
     const move = change.kind === "price" && change.price && change.previous_price ? change.price / change.previous_price - 1 : 0;
     if (!move) return;
@@ -41,6 +43,7 @@ function showLive(board) {
     const item = part("template").content.firstElementChild.cloneNode(true);
     const fill = (selector, properties) => Object.assign(item.querySelector(selector), properties);
     item.className = "fresh";
+    item.dataset.change = `${change.listing_id}-${change.version}`;
     fill("a", { href: `${root}p/${change.product_id}` });
     fill("bdi", { textContent: product?.title || change.sku || "A product" });
     fill("[data-shop]", { textContent: change.retailer });
@@ -72,13 +75,16 @@ function showLive(board) {
     arrived = 0;
     const recent = seconds.slice(-Math.min(++watched, 10)), peak = Math.max(...seconds, 1);
     counts.rate = recent.reduce((sum, n) => sum + n) / recent.length;
+    [...ticker.children].filter(item => withdrawn.has(item.dataset.change)).forEach(item => item.remove());
+    biggest = biggest.filter(change => !withdrawn.has(`${change.listing_id}-${change.version}`));
+    if (!drawing) withdrawn.clear();
     if (paused) return;
     for (const [name, value] of Object.entries(counts)) {
       part(`[data-count=${name}]`).textContent = value.toLocaleString(locale, { maximumFractionDigits: value < 10 ? 1 : 0 });
     }
     part("[data-bars]").setAttribute("d", seconds.map((n, i) => `M${i + 0.5} 20v${-0.4 - 19.6 * n / peak}`).join(""));
     // Rows hold still while someone is about to choose one.
-    if (moved && !drawing && !ticker.matches(":has(a:hover), :focus-within")) drawRows();
+    if (biggest.length && !drawing && !ticker.matches(":has(a:hover), :focus-within")) drawRows();
   }, 1000);
 
   part("[data-pause]").addEventListener("click", event => {
