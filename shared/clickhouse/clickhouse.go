@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
@@ -24,6 +25,10 @@ type DB struct {
 
 // Open takes an http, https or clickhouse URL.
 func Open(url string) (*DB, error) {
+	// The driver refuses https unless it is also told to use TLS.
+	if base, query, _ := strings.Cut(url, "?"); strings.HasPrefix(url, "https://") {
+		url = base + "?secure=true&" + query
+	}
 	options, err := ch.ParseDSN(url)
 	if err != nil {
 		return nil, fmt.Errorf("ClickHouse's address: %w", err)
