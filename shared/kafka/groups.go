@@ -22,12 +22,13 @@ var Groups = map[string]string{
 	"alert-checker":    PriceChanges,
 }
 
-// admin is a client of franz-go, which asks a broker about all its partitions in one request.
+// admin is a client of franz-go, which asks a broker about all its partitions in one request, and
+// follows a group to its new coordinator.
 func (c *Cluster) admin() (*kadm.Client, error) {
 	c.adminMutex.Lock()
 	defer c.adminMutex.Unlock()
 	if c.adminClient == nil {
-		client, err := kadm.NewOptClient(append(c.adminOptions, kgo.RetryTimeout(3*time.Second))...)
+		client, err := kadm.NewOptClient(append(c.adminOptions, kgo.RetryTimeout(6*time.Second))...)
 		if err != nil {
 			return nil, err
 		}
@@ -69,8 +70,8 @@ func (c *Cluster) positionAt(ctx context.Context, topic string, millisecond int6
 }
 
 // positionOf finds the next record that a group will read in each partition.
-func (c *Cluster) positionOf(ctx context.Context, group string) (position, error) {
-	next, err := c.positionAt(ctx, Groups[group], topicStart)
+func (c *Cluster) positionOf(ctx context.Context, group, topic string) (position, error) {
+	next, err := c.positionAt(ctx, topic, topicStart)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (c *Cluster) positionOf(ctx context.Context, group string) (position, error
 	if err = cmp.Or(err, committed.Error()); err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
 		return nil, fmt.Errorf("read the offsets of the group %s: %w", group, err)
 	}
-	for partition, offset := range committed[Groups[group]] {
+	for partition, offset := range committed[topic] {
 		next[partition] = max(next[partition], offset.At)
 	}
 	return next, nil
@@ -91,7 +92,7 @@ func (c *Cluster) Lag(ctx context.Context, group string) (status.Consumer, error
 	if err != nil {
 		return status.Consumer{}, err
 	}
-	next, err := c.positionOf(ctx, group)
+	next, err := c.positionOf(ctx, group, topic)
 	lag := status.Consumer{Group: group, Topic: topic, LagRecords: end.beyond(next)}
 	if err != nil || lag.LagRecords == 0 {
 		return lag, err
@@ -142,7 +143,7 @@ func (c *Cluster) Rewind(ctx context.Context, group string, since time.Time) (re
 	if err != nil {
 		return 0, err
 	}
-	next, err := c.positionOf(ctx, group)
+	next, err := c.positionOf(ctx, group, topic)
 	if err != nil {
 		return 0, err
 	}
