@@ -24,7 +24,10 @@ type Topics interface {
 // Database is PostgreSQL.
 type Database interface {
 	ChangesSince(ctx context.Context, since time.Time) (int64, error)
+	// UnsentSeconds is the age of the oldest change that has not reached Kafka.
+	UnsentSeconds(ctx context.Context) (int64, error)
 	FailingSources(ctx context.Context) ([]Trouble, error)
+	DriftingScrapers(ctx context.Context) ([]Trouble, error)
 	WaitingReviews(ctx context.Context) (Reviews, error)
 }
 
@@ -35,6 +38,8 @@ type Probe struct {
 	Groups   []string
 	Topics   Topics
 	Database Database
+	// ChangesTopic is where the database's changes are sent.
+	ChangesTopic string
 }
 
 // The stores that other parts of a report are read from.
@@ -64,9 +69,21 @@ func (p Probe) Gather(ctx context.Context) Report {
 	measure(g, PostgreSQL, perSecond(p.Database.ChangesSince), func(rate float64) { changes = &rate })
 	measure(g, Kafka, p.Topics.WaitingDeadLetters, func(count int64) { r.DeadLetters = &count })
 	measure(g, PostgreSQL, p.Database.FailingSources, func(t []Trouble) { r.FailingSources = append([]Trouble{}, t...) })
+	measure(g, PostgreSQL, p.Database.DriftingScrapers, func(t []Trouble) { r.DriftingScrapers = append([]Trouble{}, t...) })
 	measure(g, PostgreSQL, p.Database.WaitingReviews, func(w Reviews) { r.Reviews = &w })
+	var unsent int64
+	measure(g, PostgreSQL, p.Database.UnsentSeconds, func(age int64) { unsent = age })
 	g.Wait()
 
+	// A change that cannot be sent holds up its readers as much as one that they do not read.
+	for i, consumer := range r.Consumers {
+		if consumer.Topic == p.ChangesTopic {
+			r.Consumers[i].LagSeconds = max(consumer.LagSeconds, unsent)
+		}
+	}
+	if unsent > MaxLagSeconds {
+		r.Problems = append(r.Problems, "changes are not reaching Kafka; see the log of relay")
+	}
 	if events != nil && changes != nil {
 		r.Throughput = &Throughput{EventsPerSecond: *events, ChangesPerSecond: *changes}
 	}

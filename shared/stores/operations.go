@@ -16,7 +16,7 @@ import (
 // Status measures the whole of Lowtide, within some seconds even if stores are down.
 func (s *Stores) Status(ctx context.Context) status.Report {
 	return status.Probe{
-		Topics: s.Kafka, Database: s.Postgres, Groups: slices.Sorted(maps.Keys(kafka.Groups)),
+		Topics: s.Kafka, Database: s.Postgres, ChangesTopic: kafka.PriceChanges, Groups: slices.Sorted(maps.Keys(kafka.Groups)),
 		Pings: map[string]func(context.Context) error{
 			status.PostgreSQL: s.Postgres.Ping, status.Kafka: s.Kafka.Ping, "Redis": s.Redis.Ping, "ClickHouse": s.ClickHouse.Ping,
 			"S3": func(ctx context.Context) error {
