@@ -29,8 +29,18 @@ func New(s *stores.Stores) lambda.Handler {
 		deadline, _ := ctx.Deadline()
 		ctx, cancel := context.WithDeadline(ctx, deadline.Add(-timeToAnswer))
 		defer cancel()
-		return resource, nil, migrate(ctx, s)
+		err := migrate(ctx, s)
+		if err == nil && isRestore(event) {
+			err = s.Postgres.AfterRestore(ctx)
+		}
+		return resource, nil, err
 	}))
+}
+
+// isRestore reports whether this deployment is the first with a database made from a snapshot.
+func isRestore(event cfn.Event) bool {
+	snapshot, _ := event.ResourceProperties["RestoredFrom"].(string)
+	return snapshot != "" && snapshot != event.OldResourceProperties["RestoredFrom"]
 }
 
 // migrate waits for the stores first: a new ClickHouse instance can still be installing itself.
