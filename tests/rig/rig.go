@@ -54,6 +54,7 @@ type Lowtide struct {
 	Banner string
 
 	process *exec.Cmd
+	real    realServices
 }
 
 // Main runs a package's tests with one Lowtide that they share. They keep apart by retailer.
@@ -67,6 +68,7 @@ func Main(m *testing.M, shared *Lowtide) {
 		code = m.Run()
 		err = shared.Stop(syscall.SIGINT)
 	}
+	shared.real.stop()
 	if err = errors.Join(err, os.RemoveAll(data)); err != nil {
 		fmt.Println(err)
 		code = 1
@@ -83,6 +85,9 @@ func Own(t *testing.T, settings ...string) *Lowtide {
 
 // Start runs it, on its data so far, until the test ends.
 func (l *Lowtide) Start(t *testing.T) {
+	if l.process == nil {
+		t.Cleanup(l.real.stop)
+	}
 	require.NoError(t, l.start())
 	t.Cleanup(func() { require.NoError(t, l.Stop(syscall.SIGINT)) })
 }
@@ -91,8 +96,11 @@ func (l *Lowtide) start() error {
 	if err := build(); err != nil {
 		return err
 	}
+	if err := l.real.start(l.Settings); err != nil {
+		return err
+	}
 	l.process = exec.Command(Program, append([]string{"up", "--data", l.Data, "--listen", "127.0.0.1:0"}, l.Flags...)...)
-	l.process.Env, l.process.Stderr = Environment(l.Settings...), os.Stderr
+	l.process.Env, l.process.Stderr = Environment(slices.Concat(l.real.settings, l.Settings)...), os.Stderr
 	output, err := l.process.StdoutPipe()
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@
 package apachekafka
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,8 +20,9 @@ import (
 
 const properties = `process.roles=broker,controller
 node.id=1
-listeners=PLAINTEXT://%[1]s,CONTROLLER://%[2]s
-advertised.listeners=PLAINTEXT://%[1]s
+listeners=PLAINTEXT://%[1]s,CONTROLLER://%[2]s,FRONTED://%[4]s
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,FRONTED:PLAINTEXT
+advertised.listeners=PLAINTEXT://%[1]s,FRONTED://%[4]s
 controller.listener.names=CONTROLLER
 controller.quorum.voters=1@%[2]s
 log.dirs=%[3]s
@@ -37,6 +39,8 @@ log.cleaner.dedupe.buffer.size=8388608
 type Broker struct {
 	// Address is its host:port, which stays the same when it starts again.
 	Address string
+	// Front, if set before Start, is the address of a proxy to BehindFront. Its clients are told to stay with it.
+	Front, BehindFront string
 	// JavaOptions apply from the next Start.
 	JavaOptions []string
 	// Process is the running JVM, or the last one.
@@ -50,11 +54,12 @@ func New(ctx context.Context, folder string) (*Broker, error) {
 	jars, jarsErr := classPath(ctx)
 	address, addressErr := child.FreeAddress()
 	controller, controllerErr := child.FreeAddress()
-	if err := errors.Join(jarsErr, addressErr, controllerErr, os.MkdirAll(folder, 0o700)); err != nil {
+	behind, behindErr := child.FreeAddress()
+	if err := errors.Join(jarsErr, addressErr, controllerErr, behindErr, os.MkdirAll(folder, 0o700)); err != nil {
 		return nil, err
 	}
-	b := &Broker{Address: address, JavaOptions: []string{"-Xmx512m", "-XX:+UseSerialGC"}, folder: folder, classPath: jars}
-	if err := os.WriteFile(b.settings(), fmt.Appendf(nil, properties, address, controller, filepath.Join(folder, "data")), 0o600); err != nil {
+	b := &Broker{Address: address, BehindFront: behind, JavaOptions: []string{"-Xmx512m", "-XX:+UseSerialGC"}, folder: folder, classPath: jars}
+	if err := os.WriteFile(b.settings(), fmt.Appendf(nil, properties, address, controller, filepath.Join(folder, "data"), behind), 0o600); err != nil {
 		return nil, err
 	}
 	if output, err := b.java("kafka.tools.StorageTool", "format", "--config", b.settings(), "--cluster-id", "bG93dGlkZS1vbmUtbm9kZQ").CombinedOutput(); err != nil {
@@ -70,7 +75,8 @@ func (b *Broker) Start(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	process, err := child.Start(ctx, b.java("kafka.Kafka", b.settings()), filepath.Join(b.folder, "kafka.log"), func(ctx context.Context) error {
+	advertised := fmt.Sprintf("advertised.listeners=PLAINTEXT://%s,FRONTED://%s", b.Address, cmp.Or(b.Front, b.BehindFront))
+	process, err := child.Start(ctx, b.java("kafka.Kafka", b.settings(), "--override", advertised), filepath.Join(b.folder, "kafka.log"), func(ctx context.Context) error {
 		brokers, err := kadm.NewClient(client).ListBrokers(ctx)
 		if err == nil && len(brokers) == 0 {
 			err = syscall.EAGAIN

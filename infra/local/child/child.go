@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"time"
 )
 
@@ -56,6 +57,9 @@ func (p *Process) Stop(signal os.Signal) {
 	<-p.ended
 }
 
+// Ended is closed once the process has ended.
+func (p *Process) Ended() <-chan struct{} { return p.ended }
+
 // Listening is a check that something accepts connections at an address.
 func Listening(address string) func(context.Context) error {
 	return func(ctx context.Context) error {
@@ -67,12 +71,18 @@ func Listening(address string) func(context.Context) error {
 	}
 }
 
+// Ports are tried in turn, so that a process never gets the same one twice.
+var (
+	firstPort  = rand.Int32N(10_000)
+	portsTried atomic.Int32
+)
+
 // FreeAddress returns a loopback address below the ports of `lowtide up` and of outgoing connections,
 // so that neither takes it while its server is starting or stopped.
 func FreeAddress() (address string, err error) {
 	for range 100 {
 		var listener net.Listener
-		if listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", 10_000+rand.IntN(10_000))); err == nil {
+		if listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", 10_000+(firstPort+portsTried.Add(1))%10_000)); err == nil {
 			return listener.Addr().String(), listener.Close()
 		}
 	}

@@ -32,8 +32,8 @@ func (s *Services) startKafka(context.Context) error {
 	return nil
 }
 
-// createTopics adds the topics that the brokers lack, sized for one machine.
-func (s *Services) createTopics(ctx context.Context) error {
+// CreateTopics adds the topics that the brokers lack, sized for one machine.
+func (s *Services) CreateTopics(ctx context.Context) error {
 	const partitions, brokersDefault = 8, -1
 	client, err := kgo.NewClient(kgo.SeedBrokers(s.Settings.KafkaBrokers...), kgo.RetryTimeout(5*time.Second))
 	if err != nil {

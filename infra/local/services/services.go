@@ -65,7 +65,7 @@ func Start(ctx context.Context, data string, settings config.Settings) (*Service
 // Prepare does what a deployment does: it makes the topics and the bucket, and runs the migrations.
 func (s *Services) Prepare(ctx context.Context, clients *stores.Stores) error {
 	steps, ctx := errgroup.WithContext(ctx)
-	steps.Go(func() error { return s.createTopics(ctx) })
+	steps.Go(func() error { return s.CreateTopics(ctx) })
 	steps.Go(func() error { return clients.Postgres.Migrate(ctx) })
 	steps.Go(func() error { return clients.ClickHouse.Migrate(ctx) })
 	steps.Go(func() error { return clients.Bucket.Create(ctx) })
