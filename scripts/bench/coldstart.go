@@ -1,0 +1,5 @@
+package main
+
+import "lowtide/scripts/bench/coldstart"
+
+func init() { suites["cold-start"] = coldstart.Run }
