@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [real]
 linters:
   default: standard
   enable:

@@ -36,7 +36,7 @@ fuzz: ## Fuzz each parser in turn; a failing input is saved as a test
 	done
 
 lint: $(LINT) $(PYTHON_TOOLS)/mypy
-	go vet ./...
+	go vet -tags real ./...
 	$(LINT) run
 	$(PYTHON_TOOLS)/ruff check --no-cache scripts/train
 	$(PYTHON_TOOLS)/mypy --strict --cache-dir .tools/mypy scripts/train

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -34,7 +35,7 @@ func (p signpost) writeEnv() error {
 	var exports strings.Builder
 	for _, variable := range [][2]string{
 		{"URL", p.url}, {"ADMIN_TOKEN", s.AdminToken}, {"POSTGRES_URL", s.PostgresURL}, {"REDIS_URL", s.RedisURL},
-		{"KAFKA_BROKERS", strings.Join(s.KafkaBrokers, ",")}, {"CLICKHOUSE_URL", s.ClickHouseURL},
+		{"REDIS_CLUSTER", strconv.FormatBool(s.RedisCluster)}, {"KAFKA_BROKERS", strings.Join(s.KafkaBrokers, ",")}, {"CLICKHOUSE_URL", s.ClickHouseURL},
 		{"BUCKET", s.Bucket}, {"S3_ENDPOINT", s.S3Endpoint}, {"S3_ACCESS_KEY", s.S3AccessKey}, {"S3_SECRET_KEY", s.S3SecretKey},
 	} {
 		fmt.Fprintf(&exports, "LOWTIDE_%s='%s'\n", variable[0], strings.ReplaceAll(variable[1], `'`, `'\''`))

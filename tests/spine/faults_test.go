@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -65,10 +66,9 @@ func historyRows(t require.TestingT, lowtide *rig.Lowtide, modifier string) int 
 func TestOutages(t *testing.T) {
 	t.Parallel()
 	lowtide := rig.Own(t)
-	options, err := goredis.ParseURL(lowtide.Env["LOWTIDE_REDIS_URL"])
-	require.NoError(t, err)
-	redis := goredis.NewClient(options)
-	defer redis.Close()
+	nodes := lowtide.RedisNodes(t)
+	// redis is the node that holds the answer that was last cached.
+	var redis *goredis.Client
 	redisProcess := func() int {
 		pid, err := strconv.Atoi(redis.InfoMap(t.Context(), "server").Item("Server", "process_id"))
 		require.NoError(t, err)
@@ -82,8 +82,10 @@ func TestOutages(t *testing.T) {
 		shop := lowtide.Shop(t, "US")
 		push(shop, "100.00")
 		rig.Eventually(t, func(c *assert.CollectT) {
-			keys := redis.Keys(t.Context(), fmt.Sprintf("lowtide:{*}:%d", shop.Compare(c, "a").Product.ID)).Val()
-			assert.NotEmpty(c, keys)
+			key := fmt.Sprintf("lowtide:{*}:%d", shop.Compare(c, "a").Product.ID)
+			holder := slices.IndexFunc(nodes, func(node *goredis.Client) bool { return len(node.Keys(t.Context(), key).Val()) > 0 })
+			require.NotEqual(c, -1, holder)
+			redis = nodes[holder]
 		})
 		return shop
 	}

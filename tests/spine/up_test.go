@@ -35,7 +35,7 @@ func TestUpUsesTheServersThatSettingsName(t *testing.T) {
 	t.Parallel()
 	settings := []string{"LOWTIDE_ADMIN_TOKEN=chosen"}
 	lender := rig.Own(t)
-	for name := range strings.FieldsSeq("POSTGRES_URL REDIS_URL KAFKA_BROKERS CLICKHOUSE_URL") {
+	for name := range strings.FieldsSeq("POSTGRES_URL REDIS_URL REDIS_CLUSTER KAFKA_BROKERS CLICKHOUSE_URL") {
 		settings = append(settings, "LOWTIDE_"+name+"="+lender.Env["LOWTIDE_"+name])
 	}
 	borrower := rig.Own(t, settings...)
