@@ -33,6 +33,8 @@ func caughtUp(t *testing.T) (report status.Report) {
 	rig.Eventually(t, func(t *assert.CollectT) {
 		report = rig.Call[status.Report](t, shared, "GET /admin/status", nil)
 		require.Len(t, report.Consumers, len(kafka.Groups), report.Problems)
+		require.NotNil(t, report.DeadLetters, report.Problems)
+		require.NotNil(t, report.Reviews, report.Problems)
 		for _, consumer := range report.Consumers {
 			assert.Zero(t, consumer.LagRecords, consumer.Group)
 		}
@@ -53,6 +55,8 @@ func TestStatusShowsWhatNeedsAttention(t *testing.T) {
 		require.Len(t, report.FailingSources, 1)
 		assert.Equal(t, shop.ID, report.FailingSources[0].Retailer)
 		assert.Contains(t, report.FailingSources[0].Reason, "404")
+		require.NotNil(t, report.Throughput, report.Problems)
+		require.NotNil(t, report.Reviews, report.Problems)
 		assert.Equal(t, new(*before.DeadLetters+1), report.DeadLetters)
 		assert.Equal(t, before.Reviews.Prices+1, report.Reviews.Prices)
 		assert.Positive(t, report.Throughput.EventsPerSecond)

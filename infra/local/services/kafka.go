@@ -1,6 +1,7 @@
 package services
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"lowtide/shared/kafka"
+	"lowtide/shared/pace"
 )
 
 func (s *Services) startKafka(context.Context) error {
@@ -35,7 +37,7 @@ func (s *Services) startKafka(context.Context) error {
 // CreateTopics adds the topics that the brokers lack, sized for one machine.
 func (s *Services) CreateTopics(ctx context.Context) error {
 	const partitions, brokersDefault = 8, -1
-	client, err := kgo.NewClient(kgo.SeedBrokers(s.Settings.KafkaBrokers...), kgo.RetryTimeout(5*time.Second))
+	client, err := kgo.NewClient(kgo.SeedBrokers(s.Settings.KafkaBrokers...), kgo.RetryTimeout(5*time.Second), kgo.MetadataMinAge(100*time.Millisecond))
 	if err != nil {
 		return err
 	}
@@ -59,5 +61,20 @@ func (s *Services) CreateTopics(ctx context.Context) error {
 			return fmt.Errorf("create the topic %s on %v: %w", topic.name, s.Settings.KafkaBrokers, err)
 		}
 	}
-	return nil
+	return awaitLeaders(ctx, kadm.NewClient(client))
+}
+
+// awaitLeaders waits out the moment in which Apache Kafka has made a topic but does not serve it yet.
+func awaitLeaders(ctx context.Context, admin *kadm.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	for {
+		ends, err := admin.ListEndOffsets(ctx, kafka.RawPriceEvents, kafka.PriceChanges, kafka.DeadLetters)
+		if err = cmp.Or(err, ends.Error()); err == nil {
+			return nil
+		}
+		if pace.Sleep(ctx, 100*time.Millisecond) != nil {
+			return fmt.Errorf("wait for Kafka's topics: %w", err)
+		}
+	}
 }
