@@ -161,6 +161,8 @@ func TestAChangedLayoutIsDriftAndDelistsNothing(t *testing.T) {
 	assert.Equal(t, redesign, shared.Run(t, "scrape", "page", run.Failures[0].HTMLKey))
 	status := s.status(t)
 	assert.Contains(t, status.Trouble(), "drift: no listings were found")
+	told, _, _ := shared.Try("status")
+	assert.Contains(t, told, s.ID)
 	assert.Equal(t, offer.InStock, s.shows("g", "70.00").Availability)
 }
 
