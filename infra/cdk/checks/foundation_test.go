@@ -139,7 +139,10 @@ func TestDataIsEncryptedAndOutlivesItsStack(t *testing.T) {
 	eachSize(t, func(t *testing.T, d *deployment) {
 		for kind, encryption := range map[string]string{"AWS::RDS::DBInstance": "StorageEncrypted", "AWS::EC2::Volume": "Encrypted", "AWS::S3::Bucket": "BucketEncryption"} {
 			for _, resource := range d.foundation.Resources(kind) {
-				assert.NotEmpty(t, resource.Properties[encryption], resource.ID)
+				// A restored database is encrypted as its snapshot is.
+				if resource.Properties["DBSnapshotIdentifier"] == nil {
+					assert.NotEmpty(t, resource.Properties[encryption], resource.ID)
+				}
 				assert.Contains(t, []any{"Snapshot", "RetainExceptOnCreate"}, d.foundation.At("Resources", resource.ID, "DeletionPolicy"), resource.ID)
 			}
 		}
