@@ -73,7 +73,7 @@ func TestAnOperatorMergesSplitsAndSetsUp(t *testing.T) {
 	p.signIn(demo.Admin().Token)
 	p.finds("/operator/products?q=copper+funnel", ".rows", "Copper Funnel")
 	p.follow("Copper Funnel")
-	p.fill("into", site()+pageOf(t, other, "a"))
+	p.fill("into", site()+pageOf(t, other))
 	p.press("\r")
 	assert.Len(t, one.Compare(t, "a").Offers, 2)
 	p.audit()

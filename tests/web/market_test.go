@@ -19,7 +19,7 @@ func TestAShopAbroadIsMarkedAndItsAlertIsInItsOwnCurrency(t *testing.T) {
 	rig.Call[any](t, demo, "PUT /admin/rates/EUR/CHF", api.NewRate{Rate: "2"})
 	shop, email := demo.Shop(t, "DE"), newAddress()
 	shop.Push("id,title,link,price,shipping,brand\na,Hobelbank,LINK/a,1500.00 EUR,0.00 EUR,Hobel\n")
-	s, path := newScript(t, site()), pageOf(t, shop, "a")+"?country=CH"
+	s, path := newScript(t, site()), pageOf(t, shop)+"?country=CH"
 	page := s.ask("GET "+path, nil)
 	assert.Equal(t, []string{"CHF 3,000.00 with free shipping within DE"}, page.texts(t, ".total"))
 	assert.Contains(t, page.texts(t, ".offer .tag"), "Shop in DE")

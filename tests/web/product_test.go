@@ -31,8 +31,9 @@ func (a answer) texts(t require.TestingT, selector string) []string {
 	return a.find(t, selector).Map(func(_ int, s *goquery.Selection) string { return strings.Join(strings.Fields(s.Text()), " ") })
 }
 
-func pageOf(t *testing.T, shop *rig.Shop, page string) string {
-	return fmt.Sprint("/p/", shop.Compare(t, page).Product.ID)
+// pageOf is the path of the product on a shop's page "a".
+func pageOf(t *testing.T, shop *rig.Shop) string {
+	return fmt.Sprint("/p/", shop.Compare(t, "a").Product.ID)
 }
 
 func TestOffersAreInOrderOfDeliveredPriceAndMarked(t *testing.T) {
@@ -50,7 +51,7 @@ func TestOffersAreInOrderOfDeliveredPriceAndMarked(t *testing.T) {
 	doubted := sell("1100.00", now.Add(-time.Minute), rig.Fields{})
 	doubted.Send(doubted.Event("a", "11.11", now, rig.Fields{"source": "feed"}))
 
-	s, path := newScript(t, site()), pageOf(t, best, "a")
+	s, path := newScript(t, site()), pageOf(t, best)
 	page := s.ask("GET "+path, nil)
 	assert.Equal(t, []string{"$1,000.00", "$1,100.00", "$1,234.50", "$1,250.00"}, page.texts(t, ".offer .cost b"))
 	assert.Equal(t, []string{"Stale price", "Under review", "Best offer"}, page.texts(t, ".offer .tag"))
@@ -76,7 +77,7 @@ func TestABusyProductStaysLightAndItsChartKeepsABriefSale(t *testing.T) {
 		}
 		shop.Send(events...)
 	}
-	s, path := newScript(t, site()), pageOf(t, shop, "a")
+	s, path := newScript(t, site()), pageOf(t, shop)
 	var page answer
 	rig.Eventually(t, func(t *assert.CollectT) {
 		page = s.ask("GET "+path, nil)
