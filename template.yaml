@@ -386,7 +386,7 @@ Resources:
             MaximumBatchingWindowInSeconds: 1
             ProvisionedPollerConfig: !If [IsProd, {MinimumPollers: 1, MaximumPollers: 2, PollerGroupName: !Ref AWS::StackName}, !Ref AWS::NoValue]
 
-  # Without a sender it does not run, and notifications wait.
+  # Without a sender, mail waits.
   Notifier:
     Type: AWS::Serverless::Function
     DependsOn: Schema
@@ -400,7 +400,7 @@ Resources:
           LOWTIDE_SIGNING_SECRET_ARN: !Ref SigningSecretArn
           LOWTIDE_PUBLIC_URL: !If [HasDomain, !Sub "https://${Domain}", !Sub "https://${Gateway}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live"]
           LOWTIDE_MAIL_FROM: !Ref MailFrom
-          LOWTIDE_SES_REGION: !Ref AWS::Region
+          LOWTIDE_SES_REGION: !If [HasSender, !Ref AWS::Region, ""]
       Policies:
         - !Ref UsePostgres
         - Statement:
@@ -417,7 +417,6 @@ Resources:
             Name: !Sub ${AWS::StackName}-notifier
             ScheduleExpression: rate(1 minute)
             RetryPolicy: {MaximumRetryAttempts: 0}
-            State: !If [HasSender, ENABLED, DISABLED]
 
   Relay:
     Type: AWS::Serverless::Function

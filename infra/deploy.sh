@@ -65,7 +65,7 @@ up() {
 	sam deploy --config-env "$size" --region "$AWS_REGION"
 	stack watch
 	! grep -qx 'MailFrom: ""' "$assembly/$size.parameters.yaml" ||
-		echo "No alert is sent, by any channel, until infra/aws.yaml has a MailFrom." >&2
+		echo "No mail is sent until infra/aws.yaml has a MailFrom." >&2
 	cat <<END
 
 $name is up. To use it:

@@ -34,7 +34,6 @@ func (a Alerts) CheckAlerts() error {
 		{len(a.SigningSecret) < shortestSecret, "SIGNING_SECRET must have at least 16 characters"},
 		{fromErr != nil, "MAIL_FROM must be an address such as Lowtide <alerts@example.com>"},
 		{a.SMTPURL != "" && !hasScheme(a.SMTPURL, "smtp", "smtps"), "SMTP_URL must be an address such as smtp://user:password@host:587"},
-		{a.SMTPURL+a.SESRegion+a.MailFolder == "", "SMTP_URL, " + Prefix + "SES_REGION or " + Prefix + "MAIL_FOLDER must be set"},
 	} {
 		if rule.broken {
 			faults = append(faults, fmt.Errorf("%s%s", Prefix, rule.message))
