@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Latencies are the times that requests took.
@@ -54,4 +56,23 @@ func get(client *http.Client, address string) error {
 		err = fmt.Errorf("%s answered %s", address, response.Status)
 	}
 	return errors.Join(err, response.Body.Close())
+}
+
+// Hammer has some clients each request an address again as soon as it is answered, for a while.
+func Hammer(clients int, length time.Duration, address string) (Latencies, error) {
+	client := &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: clients}}
+	defer client.CloseIdleConnections()
+	each, until := make([]Latencies, clients), time.Now().Add(length)
+	var asking errgroup.Group
+	for i := range each {
+		asking.Go(func() (err error) {
+			for started := time.Now(); err == nil && started.Before(until); started = time.Now() {
+				err = get(client, address)
+				each[i] = append(each[i], time.Since(started))
+			}
+			return err
+		})
+	}
+	err := asking.Wait()
+	return slices.Concat(each...), err
 }

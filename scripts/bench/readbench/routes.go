@@ -14,6 +14,7 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 
 	"lowtide/scripts/bench/figure"
+	"lowtide/scripts/bench/lab"
 	"lowtide/shared/search"
 )
 
@@ -133,12 +134,16 @@ func (b *bench) cachedCompare(ctx context.Context) ([]figure.Figure, error) {
 		_, _ = w.Write(value)
 	}))
 	defer bare.Close()
-	latencies, err := timeInTurns(ctx, 10*requests, func() string { return address }, func() string { return bare.URL })
-	if err != nil {
-		return nil, err
+	// The two take turns, so that a busy spell on the machine falls on both.
+	const clients, turns = 16, 5
+	var ours, theirs lab.Latencies
+	for range turns {
+		one, ourErr := lab.Hammer(clients, time.Second, address)
+		other, theirErr := lab.Hammer(clients, time.Second, bare.URL)
+		ours, theirs, err = append(ours, one...), append(theirs, other...), errors.Join(err, ourErr, theirErr)
 	}
-	ours, baseline := 1000*median(latencies[0]), 1000*median(latencies[1])
-	return []figure.Figure{{
-		Name: "cached /compare, median", Value: ours, Unit: "µs", Baseline: "one Redis value", BaselineValue: baseline, Target: "within twice", Met: ours <= 2*baseline,
-	}}, nil
+	return []figure.Figure{
+		figure.Times("cached /compare", float64(len(ours))/turns, "requests/s", "one Redis value", float64(len(theirs))/turns, 0.5),
+		{Name: "cached /compare, p99", Value: ours.P99(), Unit: "ms", Baseline: "one Redis value", BaselineValue: theirs.P99(), Target: "within twice", Met: ours.P99() <= 2*theirs.P99()},
+	}, err
 }
