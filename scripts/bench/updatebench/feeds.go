@@ -55,7 +55,7 @@ func (l *live) changedFeed(ctx context.Context) ([]figure.Figure, error) {
 	}
 	report, err := l.api.Await(ctx, key, func(upload.Report) {})
 	ours := rate(len(rows), time.Since(started))
-	if err == nil && report.Counts.Changed+report.Counts.Held != int64(len(rows)) {
+	if err == nil && report.Changed+report.Held != int64(len(rows)) {
 		err = fmt.Errorf("a feed of %d changed rows ended with %+v", len(rows), report.Counts)
 	}
 	return []figure.Figure{figure.Times("A feed with every price changed, upload to applied", ours, "rows/s", "row at a time", rowwise, 10)}, err
@@ -85,7 +85,7 @@ func (l *live) fairness(ctx context.Context) ([]figure.Figure, error) {
 	report, err := client.Call[upload.Report](ctx, l.api, "GET "+client.RetailerPath(newcomer.retailer())+"/uploads/report?key="+key, nil)
 	return []figure.Figure{
 		figure.Under("A small retailer's update during another's first feed, at worst", slices.Max(delays).Seconds(), "s", 10),
-		{Name: "That first feed, in its first minute", Value: rate(int(report.Counts.New), time.Minute), Unit: "rows/s"},
+		{Name: "That first feed, in its first minute", Value: rate(int(report.New), time.Minute), Unit: "rows/s"},
 	}, err
 }
 
