@@ -50,15 +50,23 @@ func (c *compareCommand) Run(ctx context.Context, server client.Client) error {
 	}
 	return c.show(answer, func() {
 		printProduct(answer.Product)
-		printTable("RETAILER\tPRICE\tSHIPPING\tTOTAL\tAVAILABILITY\tNOTE\tLINK", answer.Offers, func(o compare.Offer) []string {
-			return []string{o.Retailer, orDash(o.Price), orDash(o.Shipping), orDash(o.Total) + " " + string(o.Currency), string(o.Availability), note(o, answer.Best), o.URL}
-		})
+		printOffers(answer.Offers, answer.Best)
 		for _, o := range answer.Offers {
 			if was := o.Original; was != nil {
 				fmt.Printf("%s asks %s %s, converted at the rate of %s.\n", o.Retailer, orDash(was.Total), was.Currency, was.RateDate)
 			}
 		}
 		printVerdict(answer.Verdict)
+		if len(answer.Apart) > 0 {
+			fmt.Println("\nShown apart, as their sources' terms require:")
+			printOffers(answer.Apart, nil)
+		}
+	})
+}
+
+func printOffers(offers []compare.Offer, best *compare.Offer) {
+	printTable("RETAILER\tPRICE\tSHIPPING\tTOTAL\tAVAILABILITY\tNOTE\tLINK", offers, func(o compare.Offer) []string {
+		return []string{o.Retailer, orDash(o.Price), orDash(o.Shipping), orDash(o.Total) + " " + string(o.Currency), string(o.Availability), note(o, best), o.URL}
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 	"time"
 
 	"lowtide/shared/api"
@@ -51,6 +52,8 @@ func (c *feedSet) Run(ctx context.Context, server client.Client) (err error) {
 		settings.Fetch = &upload.Source{}
 	} else if c.URL+c.Every+c.Username != "" {
 		settings.Fetch = &upload.Source{URL: c.URL, Every: c.Every, Username: c.Username, Password: c.Password, Token: c.Token}
+	} else if c.Token+c.Password != "" {
+		fmt.Fprintln(os.Stderr, "The credentials are left as they were. To change them, give --url too.")
 	}
 	saved, err := client.Call[upload.Feed](ctx, c.use(server), "PATCH "+c.path(), settings)
 	if err != nil {

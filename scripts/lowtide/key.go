@@ -70,10 +70,11 @@ func (c *keyRevoke) Run(ctx context.Context, server client.Client) error {
 
 type keyS3 struct {
 	Retailer string `required:"" placeholder:"ID" help:"The retailer whose feeds they may write, and whose reports they may read."`
+	withKey
 }
 
 func (c *keyS3) Run(ctx context.Context, server client.Client) error {
-	lent, err := client.Call[awsauth.S3Credentials](ctx, server, "POST /retailers/"+url.PathEscape(c.Retailer)+"/s3-credentials", nil)
+	lent, err := client.Call[awsauth.S3Credentials](ctx, c.use(server), "POST /retailers/"+url.PathEscape(c.Retailer)+"/s3-credentials", nil)
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ func main() {
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.BindToProvider(findServer))
 	err := parsed.Run()
 	if client.HasStatus(err, http.StatusUnauthorized) {
-		err = fmt.Errorf("%w; set LOWTIDE_ADMIN_TOKEN", err)
+		err = fmt.Errorf("%w; set LOWTIDE_ADMIN_TOKEN or, as a retailer, LOWTIDE_KEY", err)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "lowtide:", err)

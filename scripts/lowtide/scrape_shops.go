@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 	"lowtide/shared/api"
 	"lowtide/shared/client"
 	"lowtide/shared/crawl"
+	"lowtide/shared/page"
 )
 
 type scrapeAdd struct {
@@ -29,6 +31,13 @@ func (c *scrapeAdd) Run(ctx context.Context, server client.Client) error {
 	var definition crawl.Definition
 	if err := yaml.UnmarshalStrict(text, &definition); err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	// Only the text still shows a selector that YAML took for a comment.
+	var written struct{ Selectors json.RawMessage }
+	if yaml.Unmarshal(text, &written) == nil && written.Selectors != nil {
+		if _, err := page.ParseSelectors(written.Selectors); err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
 	}
 	status, err := client.Call[crawl.Status](ctx, server, "POST /admin/shops", definition)
 	if err != nil {

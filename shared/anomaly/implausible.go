@@ -18,7 +18,7 @@ func (c Case) implausibility() string {
 	price := c.Currency.Format(c.Price)
 	reference, name := c.reference()
 	switch {
-	case c.Price <= max(1, c.unit()/100):
+	case c.Price <= max(1, c.Currency.Unit()/100):
 		return price + " is next to nothing"
 	case c.isPlaceholder(price, reference):
 		return price + " looks like a placeholder"
@@ -62,15 +62,7 @@ func (c Case) isPlaceholder(price string, reference money.Minor) bool {
 		return false
 	}
 	leapt := reference > 0 && c.Price > 3*reference && whole[0] == '9'
-	return leapt || c.Price/c.unit() >= 50_000*roughlyADollar(c.Currency)
-}
-
-func (c Case) unit() money.Minor {
-	unit := money.Minor(1)
-	for range c.Currency.Digits() {
-		unit *= 10
-	}
-	return unit
+	return leapt || c.Price/c.Currency.Unit() >= 50_000*roughlyADollar(c.Currency)
 }
 
 // roughlyADollar is right to an order of magnitude: enough to know that 99999 yen is a real price.

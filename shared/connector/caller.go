@@ -93,9 +93,12 @@ func mayPass(status int, err error) bool {
 	return unanswered || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }
 
+// errNoToken marks an answer as the token endpoint's, which says nothing about what was asked for.
+var errNoToken = errors.New("get a token")
+
 func (c *caller) try(ctx context.Context, key string, r request) (*answer, error) {
 	if a, err := c.authorise(ctx); err != nil {
-		return a, fmt.Errorf("get a token: %w", err)
+		return a, fmt.Errorf("%w: %w", errNoToken, err)
 	}
 	// The margin covers a request that is slower to arrive than the next.
 	if err := pace.Await(ctx, c.Turns, key, c.definition.Gap()*21/20, patience); err != nil {

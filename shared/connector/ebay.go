@@ -3,6 +3,7 @@ package connector
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -74,7 +75,7 @@ func (e *ebay) LookUp(ctx context.Context, ids []string) (source.Page, error) {
 	notFound := answer.json("errors.0.errorId").Int() == ebayItemNotFound || answer.json("warnings.0.errorId").Int() == ebayItemNotFound
 	page := source.Page{AskedAt: answer.askedAt}
 	// One item that eBay will not give must not hold up the rest.
-	if err != nil && !notFound && answer.status != http.StatusBadRequest {
+	if errors.Is(err, errNoToken) || err != nil && !notFound && answer.status != http.StatusBadRequest {
 		return page, err
 	}
 	items := answer.json(list).Array()

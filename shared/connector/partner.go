@@ -3,6 +3,7 @@ package connector
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -58,7 +59,7 @@ func (p *partner) List(ctx context.Context, cursor string) (source.Page, error) 
 	}
 	a, err := p.call(ctx, request{method: http.MethodGet, url: address.String(), header: p.Headers})
 	// Past their last page, some APIs answer 404 and some leave the list out.
-	if a.status == http.StatusNotFound && !isFirst {
+	if a.status == http.StatusNotFound && !isFirst && !errors.Is(err, errNoToken) {
 		return source.Page{AskedAt: a.askedAt}, nil
 	}
 	if err != nil {

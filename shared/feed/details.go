@@ -16,7 +16,7 @@ import (
 // Longer texts are cut to these lengths, in bytes, and further attributes are left out.
 const (
 	maxTitle       = 1000
-	maxDescription = 5000
+	maxDescription = 2000
 	maxLabel       = 500
 	maxAttributes  = 50
 )

@@ -24,6 +24,7 @@ var (
 		{offer.OutOfStock, "no n false f nein non nee ne nie нет out oos sold pending inactive なし 無 falsch faux",
 			`outofstock soldout nostock notin nonein noneavail notavail notyetavail notcurrently unavail nolonger discontinued markassold ausverkauft vergriffen nicht rupture epuise indisponi
 			nondisponi nodisponi pasdisponi pasenstock horsstock agotado sinstock esaurito esgotado uitverkocht niet niedostep brak vyprodano neni nedostup нетв
+			naodisponi naoestadisponi noestadisponi plusdisponi piudisponi nieje невналичии
 			在庫なし 在庫切れ 売り切れ 品切れ`},
 		{offer.InStock, "yes y true t ja oui si sim ano tak да in あり 有 wahr vrai active sofort immediate immediately",
 			`instock available limited lowstock onlineonly lieferbar verfugbar auflager lagernd vorratig enstock disponi opvoorraad leverbaar dostepn
@@ -86,11 +87,11 @@ func (r *rowReader) readAvailability() offer.Availability {
 }
 
 func availabilityOf(text string) offer.Availability {
-	return cmp.Or(meaningOf(text, availabilities), byLeadTime(text))
+	return cmp.Or(byLeadTime(text), meaningOf(text, availabilities))
 }
 
 // leadTime matches a whole text such as "2-3 days" or "Ships within 24h".
-var leadTime = regexp.MustCompile(`(?i)^(?:(?:usually|ships|dispatch(?:ed)?|delivery|lieferzeit|versandfertig|expédié|in|within|sous|en|ca)[.:]? )*` +
+var leadTime = regexp.MustCompile(`(?i)^(?:(?:usually|available|lieferbar|ships|dispatch(?:ed)?|delivery|lieferzeit|versandfertig|expédié|in|within|sous|en|ca)[.:]? )*` +
 	`(?:\d+ ?(?:-|–|to|bis|à) ?)?(\d+) ?(?:working |business )?(?:(h|hrs?|hours?|stunden|heures)|days?|(?:werk)?tagen?|jours?|días|giorni|(?:werk)?dagen|(weeks?|wochen?|semaines?))$`)
 
 // byLeadTime takes what is sent within a week to be in stock.
@@ -118,7 +119,7 @@ func parseCount(text string) (float64, bool) {
 	}
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, "<> "), " ")
 	count, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSuffix(first, "+"), ",", ""), 64)
-	return count, err == nil && (rest == "" || count == 0)
+	return count, err == nil && (rest == "" || count == 0 && !leadTime.MatchString(text))
 }
 
 func (r *rowReader) readCondition() offer.Condition {

@@ -35,7 +35,7 @@ type tally struct {
 }
 
 // Days returns each retailer's low, high and closing price for each whole day in UTC that the range
-// touches, up to today. A price counts on every day that it was in force.
+// touches, up to today. A price counts on every day that it was in force, until its listing went stale.
 func (c Chart) Days(ctx context.Context, now time.Time) (Page, error) {
 	if now.Before(c.To) {
 		c.To = now
@@ -71,6 +71,7 @@ func (c Chart) day(date time.Time, inForce map[int64]*change.Change, changes []c
 	for ; len(changes) > 0 && changes[0].ObservedAt.Equal(date); changes = changes[1:] {
 		inForce[changes[0].ListingID] = &changes[0]
 	}
+	maps.DeleteFunc(inForce, func(id int64, _ *change.Change) bool { return c.Listings[id].StaleAt.Before(date) })
 	tallies := map[series]*tally{}
 	for _, id := range slices.Sorted(maps.Keys(inForce)) {
 		if inForce[id].Availability != offer.Delisted {

@@ -82,6 +82,7 @@ func (v *visit) check(ctx context.Context, link *Link) (_ Verdict, reason string
 	if v.visitor.Gap = 0; link.RequestsPerSecond > 0 {
 		v.visitor.Gap = time.Duration(float64(time.Second) / link.RequestsPerSecond)
 	}
+	v.visitor.Sites = map[string]bool{polite.Site(address): true}
 	answer, err := v.fetch(ctx, address)
 	_, refused := errors.AsType[polite.Refusal](err)
 	_, silent := errors.AsType[polite.Unreachable](err)

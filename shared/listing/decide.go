@@ -23,6 +23,10 @@ func (e *Edit) Approve(claim *Hold, review int32) {
 // Refuse is an operator's word that a price was wrong. It is withdrawn if it is showing, and ignored
 // if it is sent again.
 func (e *Edit) Refuse(claim *Hold, now time.Time) {
+	if e.Standing.RejectedIn != claim.Currency {
+		e.Standing.Rejected, e.Standing.RejectedIn = nil, claim.Currency
+	}
+	e.Forgetful = claim.NoHistory
 	e.Standing.Rejected, e.Altered = e.rejectedBut(claim).With(Span{Price: claim.Price.Minor, Until: later(now, claim.SeenAt)}), true
 	if e.Hold != nil && e.Hold.isFor(claim) {
 		e.heedSoldOut(e.Hold)
@@ -41,5 +45,7 @@ func (l *Listing) Shows(claim *Hold) bool {
 func (h *Hold) isFor(claim *Hold) bool { return h.Currency == claim.Currency && h.Price == claim.Price }
 
 func (e *Edit) rejectedBut(claim *Hold) Trail {
-	return TrailOf(slices.DeleteFunc(slices.Collect(e.Standing.Rejected.All()), func(s Span) bool { return s.Price == claim.Price.Minor }))
+	return TrailOf(slices.DeleteFunc(slices.Collect(e.Standing.Rejected.All()), func(s Span) bool {
+		return s.Price == claim.Price.Minor && claim.Currency == e.Standing.RejectedIn
+	}))
 }

@@ -119,7 +119,7 @@ func (h *Hold) isAbout(currency money.Currency, price money.Maybe) bool {
 
 func (e *Edit) wasRejected(claim *Hold) bool {
 	for span := range e.Standing.Rejected.All() {
-		if span.Price == claim.Price.Minor && claim.SeenAt.Sub(span.Until) < Memory {
+		if span.Price == claim.Price.Minor && claim.Currency == e.Standing.RejectedIn && claim.SeenAt.Sub(span.Until) < Memory {
 			return true
 		}
 	}

@@ -55,7 +55,10 @@ func (e *Edit) Suspicion() *Hold {
 	if !e.Price.Known || e.Availability == offer.Delisted || e.Standing.Run == 1 {
 		return nil
 	}
-	claim := &Hold{Terms: e.Terms, Since: e.Standing.Since, SeenAt: e.SeenAt, StaleAt: e.StaleAt, Source: e.Standing.PricedBy, Upload: e.Upload}
+	claim := &Hold{
+		Terms: e.Terms, Since: e.Standing.Since, SeenAt: e.SeenAt, StaleAt: e.StaleAt,
+		Source: e.Standing.PricedBy, Upload: e.Upload, NoHistory: e.Standing.NoHistory,
+	}
 	c := anomaly.Case{Currency: e.Currency, Price: e.Price.Minor, Peers: e.peers(claim)}
 	earlier := Listing{Trail: e.Trail}
 	if c.Recent = earlier.recentPrices(nil, claim.Since.Add(-Memory)); slices.Contains(c.Recent, c.Price) {
@@ -86,7 +89,7 @@ func (e *Edit) Audit(now time.Time) {
 // withdraw takes back the current price as if it had never been accepted. With no earlier one to
 // show, the listing leaves comparisons.
 func (e *Edit) withdraw(now time.Time) {
-	withdrawn := change.Change{Kind: change.Withdrawn, Previous: e.Terms, ObservedAt: now}
+	withdrawn := change.Change{Kind: change.Withdrawn, Previous: e.Terms, ObservedAt: now, NoHistory: e.Standing.NoHistory}
 	for version := e.Standing.FirstVersion; version <= e.Version; version++ {
 		withdrawn.Withdraws = append(withdrawn.Withdraws, version)
 	}

@@ -181,7 +181,7 @@ func (e *Edit) accept(terms offer.Terms, seenAt, staleAt time.Time) Outcome {
 	}
 	// A more trusted observation can be older than the one it replaces; history still runs forward.
 	changedAt := later(seenAt, e.SeenAt)
-	e.Terms, e.SeenAt, e.StaleAt, e.Confirmed = terms, seenAt, staleAt, true
+	e.Terms, e.SeenAt, e.StaleAt, e.Standing.NoHistory, e.Confirmed = terms, seenAt, staleAt, e.Forgetful, true
 	if terms == previous {
 		return Unchanged
 	}

@@ -2,8 +2,10 @@ package listing
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
+	"lowtide/shared/money"
 	"lowtide/shared/offer"
 )
 
@@ -18,8 +20,11 @@ type Standing struct {
 	// Run counts the prices from the last large move that was let through, that one included; it is 0
 	// if that is long past. The rolling median starts there, or a proven new level would stay in doubt.
 	Run int32
-	// Rejected are the prices that an operator turned down, each with when it was last sent.
-	Rejected Trail
+	// NoHistory is what the source of the current price demands, for those who change it without an observation.
+	NoHistory bool
+	// Rejected are the prices that an operator turned down, each with when. All are in one currency.
+	Rejected   Trail
+	RejectedIn money.Currency
 }
 
 // begin notes a new price.
@@ -33,10 +38,14 @@ func (s *Standing) begin(at time.Time, version int32) {
 // Pack returns the standing in a few bytes, since it is part of every price update.
 func (s *Standing) Pack() []byte {
 	packed := make([]byte, 0, 16+len(s.Rejected))
-	for _, value := range []int64{s.Since.UnixMilli(), int64(s.FirstVersion), int64(s.Run), int64(s.PricedBy.Trust()), int64(s.FreshFor / time.Second)} {
+	var noHistory int64
+	if s.NoHistory {
+		noHistory = 1
+	}
+	for _, value := range []int64{s.Since.UnixMilli(), int64(s.FirstVersion), int64(s.Run), int64(s.PricedBy.Trust()), int64(s.FreshFor / time.Second), noHistory} {
 		packed = binary.AppendVarint(packed, value)
 	}
-	return append(packed, s.Rejected...)
+	return append(append(packed, s.RejectedIn...), s.Rejected...)
 }
 
 // UnpackStanding reads what Pack wrote.
@@ -48,6 +57,9 @@ func UnpackStanding(packed []byte) Standing {
 	}
 	s := Standing{Since: time.UnixMilli(next()), FirstVersion: int32(next()), Run: int32(next())}
 	s.PricedBy, s.FreshFor = offer.ByTrust[next()], time.Duration(next())*time.Second
-	s.Rejected = append(s.Rejected, packed...)
+	if s.NoHistory = next() == 1; len(packed) > 0 {
+		const code = len("USD")
+		s.RejectedIn, s.Rejected = money.Currency(packed[:code]), slices.Clone(packed[code:])
+	}
 	return s
 }

@@ -116,6 +116,15 @@ func (c Currency) Format(amount Minor) string {
 	return digits[:len(digits)-places] + "." + digits[len(digits)-places:]
 }
 
+// Unit is one whole dollar, yen or dinar.
+func (c Currency) Unit() Minor {
+	unit := Minor(1)
+	for range c.Digits() {
+		unit *= 10
+	}
+	return unit
+}
+
 // FormatMaybe is Format for JSON, where an unknown amount is null.
 func (c Currency) FormatMaybe(amount Maybe) *string {
 	if !amount.Known {

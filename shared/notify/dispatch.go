@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math/rand/v2"
 	"time"
 
 	"lowtide/shared/alert"
+	"lowtide/shared/pace"
 )
 
 const (
@@ -156,8 +156,7 @@ func (m *Message) isFinal(failure error) bool {
 
 // backoff doubles with each attempt, with jitter, and is no shorter than the receiver asked.
 func (m *Message) backoff(failure error) time.Duration {
-	wait := min(firstWait<<min(m.Attempts-1, 20), longestWait)
-	wait -= rand.N(wait / 2)
+	wait := pace.Backoff(firstWait, longestWait, m.Attempts)
 	if asked, is := errors.AsType[busy](failure); is {
 		return max(wait, min(asked.wait, time.Hour))
 	}

@@ -64,6 +64,6 @@ func TestNothingIsClaimedThatCannotBeFinished(t *testing.T) {
 func TestBackoffGrowsToALimit(t *testing.T) {
 	for attempts, longest := range map[int]time.Duration{1: 2 * time.Second, 5: 32 * time.Second, 500: 15 * time.Minute} {
 		wait := (&Message{Attempts: attempts}).backoff(errors.New("down"))
-		assert.True(t, wait > longest/2 && wait <= longest, "attempt %d waits %s", attempts, wait)
+		assert.True(t, wait >= longest/2 && wait <= longest, "attempt %d waits %s", attempts, wait)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"lowtide/shared/alert"
+	"lowtide/shared/pace"
 )
 
 // Event is the body of a webhook.
@@ -75,10 +76,5 @@ func outcomeOf(response *http.Response, final map[int]error) error {
 	if verdict := final[response.StatusCode]; verdict != nil {
 		return fmt.Errorf("%w: %w", verdict, failure)
 	}
-	retryAfter := response.Header.Get("Retry-After")
-	if at, err := http.ParseTime(retryAfter); err == nil {
-		return busy{failure, time.Until(at)}
-	}
-	seconds, _ := strconv.ParseInt(retryAfter, 10, 32)
-	return busy{failure, time.Duration(seconds) * time.Second}
+	return busy{failure, pace.RetryAfter(response.Header)}
 }

@@ -33,6 +33,7 @@ var statements = newLexicon(false, map[cue]string{
 	outOfStock: `out_of_stock outofstock sold_out soldout unavailable not_available no_longer_available not_in_stock no_stock discontinued listing_has_ended listing_was_ended oos
 		ausverkauft vergriffen nicht_verfügbar nicht_lieferbar nicht_vorrätig nicht_auf_lager nicht_mehr_verfügbar nicht_mehr_lieferbar
 		rupture épuisé* indisponible non_disponible plus_disponible pas_disponible esaurit* non_disponibile agotad* sin_stock no_disponible fuera_de_stock sin_existencias esgotad* indisponível sem_estoque
+		não_disponível no_está_disponible non_più_disponibile
 		uitverkocht niet_op_voorraad niet_leverbaar niet_beschikbaar slutsåld slut_i_lager ej_i_lager udsolgt utsolgt ikke_på_lager loppuunmyyty ei_varastossa läbi_müüdud nav_pieejam* izpārdots išparduota
 		niedostępn* brak_w_magazynie brak_towaru wyprzedan* vyprodáno vypredané není_skladem nedostupn* stoc_epuizat indisponibil elfogyott nincs_készleten ni_na_zalogi razprodano rasprodano
 		tükendi stokta_yok εξαντλήθηκε μη_διαθέσιμο нет_в_наличии нет_в_продаже распродан* закончился немає_в_наявності изчерпан*

@@ -7,6 +7,7 @@ import (
 	"lowtide/shared/change"
 	"lowtide/shared/deadletter"
 	"lowtide/shared/listing"
+	"lowtide/shared/match/grouping"
 	"lowtide/shared/offer"
 	"lowtide/shared/upload"
 )
@@ -106,7 +107,7 @@ func (b *batch) place(ctx context.Context, steps []step, edits []*listing.Edit) 
 	for i, id := range ids {
 		fresh[i].ID = id
 	}
-	if edits, err = resolve(ctx, b.tx, edits); err != nil {
+	if edits, err = grouping.Resolve(ctx, b.tx, edits); err != nil {
 		return nil, err
 	}
 	return edits, reconsider(ctx, b.tx, steps, fresh)

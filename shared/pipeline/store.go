@@ -5,6 +5,7 @@ import (
 
 	"lowtide/shared/change"
 	"lowtide/shared/listing"
+	"lowtide/shared/match/grouping"
 	"lowtide/shared/offer"
 	"lowtide/shared/retailer"
 	"lowtide/shared/upload"
@@ -19,7 +20,7 @@ type Store interface {
 
 // Tx is one batch's transaction. Each method is a fixed number of statements, whatever the batch's size.
 type Tx interface {
-	Catalogue
+	grouping.Store
 
 	ListingsBySKU(ctx context.Context, keys []SKUKey) ([]listing.Edit, error)
 	// ListingsByPage returns up to two listings a page, those still listed first.

@@ -22,12 +22,15 @@ func (db *DB) PlacedListings(ctx context.Context, product int64) ([]grouping.Lis
 	return collect(ctx, db.pool, pgx.RowToStructByPos[grouping.Listing], placedListings+` WHERE l.product_id = $1 ORDER BY l.id`, product)
 }
 
+// A review whose two listings have since come together needs no decision.
+const matchReviewWaits = `r.decision_id IS NULL
+	AND (SELECT product_id FROM listings WHERE id = r.listing_id) <> (SELECT product_id FROM listings WHERE id = r.other_id)`
+
 // MatchReviews returns open reviews, the most useful first. One whose two listings have come
 // together in another way is not shown, but would be again if they parted.
 func (db *DB) MatchReviews(ctx context.Context, limit int) ([]grouping.Review, error) {
 	return db.matchReviews(ctx, `
-		WHERE r.decision_id IS NULL
-			AND (SELECT product_id FROM listings WHERE id = r.listing_id) <> (SELECT product_id FROM listings WHERE id = r.other_id)
+		WHERE `+matchReviewWaits+`
 		ORDER BY r.worth DESC, r.id LIMIT $1`, limit)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"lowtide/shared/change"
 	"lowtide/shared/problem"
 	"lowtide/shared/retailer"
 )
@@ -24,12 +25,25 @@ func (db *DB) AddRetailer(ctx context.Context, shop retailer.Retailer) error {
 	return err
 }
 
-// UpdateRetailer replaces a registered retailer's settings.
+// UpdateRetailer replaces a registered retailer's settings. After a new country, the cache is not
+// read until the relay has evicted the retailer's products.
 func (db *DB) UpdateRetailer(ctx context.Context, shop retailer.Retailer) error {
-	var id string
-	err := db.pool.QueryRow(ctx, `UPDATE retailers SET country = $2, currencies = $3, site = $4 WHERE id = $1 RETURNING id`,
-		shop.ID, shop.Country, shop.Currencies, shop.Site).Scan(&id)
-	return orNotFound(err, "retailer %q is not registered", shop.ID)
+	return db.inTx(ctx, func(tx *Tx) error {
+		var moved bool
+		err := tx.QueryRow(ctx, `
+			UPDATE retailers r SET country = $2, currencies = $3, site = $4 FROM retailers was
+			WHERE r.id = $1 AND was.id = $1 RETURNING was.country <> r.country`, shop.ID, shop.Country, shop.Currencies, shop.Site).Scan(&moved)
+		if err != nil || !moved {
+			return orNotFound(err, "retailer %q is not registered", shop.ID)
+		}
+		products, err := collect(ctx, tx, pgx.RowTo[int64], `
+			SELECT product_id FROM listings WHERE retailer_id = $1 AND sku <> ''
+			UNION SELECT product_id FROM listings WHERE retailer_id = $1 AND sku = ''`, shop.ID)
+		if err != nil {
+			return err
+		}
+		return tx.AppendChanges(ctx, change.Entries(nil, products))
+	})
 }
 
 // Retailers returns them all, by ID.

@@ -163,7 +163,8 @@ func (tx *Tx) indexOffers(ctx context.Context, backlog search.Backlog) error {
 		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::timestamptz[], $6::text[], $7::text[], $8::text[]) AS o(product_id)
 		ON CONFLICT (product_id, listing_id) DO UPDATE
 		SET (price, fall, fell_at, currency, availability) = (excluded.price, excluded.fall, excluded.fell_at, excluded.currency, excluded.availability)
-		WHERE (o.price, o.fall, o.currency, o.availability) <> (excluded.price, excluded.fall, excluded.currency, excluded.availability)`,
+		WHERE (o.price, o.fall, o.fell_at, o.currency, o.availability)
+			IS DISTINCT FROM (excluded.price, excluded.fall, excluded.fell_at, excluded.currency, excluded.availability)`,
 		column(offers, func(o indexedOffer) int64 { return o.product }),
 		column(offers, func(o indexedOffer) int64 { return o.listing }),
 		column(offers, func(o indexedOffer) int64 { return int64(o.price.Minor) }),

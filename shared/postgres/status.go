@@ -56,7 +56,7 @@ func (db *DB) troubledShops(ctx context.Context, drifted bool) (troubles []statu
 func (db *DB) WaitingReviews(ctx context.Context) (waiting status.Reviews, err error) {
 	err = db.pool.QueryRow(ctx, `
 		SELECT (SELECT count(*) FROM price_reviews WHERE state = 'open'),
-			(SELECT count(*) FROM match_reviews WHERE decision_id IS NULL),
+			(SELECT count(*) FROM match_reviews r WHERE `+matchReviewWaits+`),
 			(SELECT count(*) FROM uploads WHERE state = 'waiting')`).Scan(&waiting.Prices, &waiting.Matches, &waiting.Uploads)
 	return waiting, err
 }

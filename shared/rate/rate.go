@@ -101,18 +101,10 @@ func (t Table) extend(target money.Currency, reached []money.Currency, rates []R
 		if via != target {
 			c.Date = min(c.Date, t[via].Date)
 		}
-		c.Factor = new(big.Rat).Mul(c.Rate, big.NewRat(unit(target), unit(from)))
+		c.Factor = new(big.Rat).Mul(c.Rate, big.NewRat(int64(target.Unit()), int64(from.Unit())))
 		t[from], added = c, append(added, from)
 	}
 	return added
-}
-
-func unit(currency money.Currency) int64 {
-	minor := int64(1)
-	for range currency.Digits() {
-		minor *= 10
-	}
-	return minor
 }
 
 // Convert rounds to the nearest minor unit, but never makes something free.

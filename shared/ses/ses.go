@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/config"
@@ -41,7 +42,9 @@ func (t Transport) Deliver(ctx context.Context, msg *mail.Msg) error {
 		return err
 	}
 	_, err = client.SendEmail(ctx, &sesv2.SendEmailInput{Content: &types.EmailContent{Raw: &types.RawMessage{Data: raw.Bytes()}}})
-	if errors.As(err, new(*types.MessageRejected)) || errors.As(err, new(*types.BadRequestException)) {
+	refused := errors.As(err, new(*types.MessageRejected)) || errors.As(err, new(*types.BadRequestException))
+	// An unverified sender, or an account still in the sandbox, is for the operator to mend, so the mail waits.
+	if refused && !strings.Contains(err.Error(), "not verified") {
 		return fmt.Errorf("%w: %w", notify.ErrRefused, err)
 	}
 	return err

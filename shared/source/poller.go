@@ -8,6 +8,7 @@ import (
 
 	"lowtide/shared/observation"
 	"lowtide/shared/pace"
+	"lowtide/shared/problem"
 	"lowtide/shared/retailer"
 )
 
@@ -40,7 +41,7 @@ type Ending struct {
 // ErrClaimLost means that the source was paused, changed or claimed by another instance.
 var ErrClaimLost = errors.New("the source is no longer this instance's to poll")
 
-// Store keeps sources. Each method that takes a claim does nothing once that is lost.
+// Store keeps sources. A claim that is lost moves no source on.
 type Store interface {
 	Retailer(ctx context.Context, id string) (retailer.Retailer, error)
 	ClaimSources(ctx context.Context, limit int) ([]Claim, error)
@@ -81,7 +82,7 @@ func (p *Poller) Poll(ctx context.Context, claim *Claim) {
 			continue
 		}
 	}()
-	err := p.read(running, claim)
+	err := problem.Contain(func() error { return p.read(running, claim) })
 	ending := claim.ending(err, running.Err() != nil)
 	if ending.Error != "" {
 		slog.WarnContext(ctx, "a source failed", "source", claim.ID, "error", ending.Error)

@@ -34,8 +34,9 @@ func ReadPush(offers []json.RawMessage, shop retailer.Retailer, now time.Time) (
 			receipts[i] = Receipt{SKU: o.SKU, Status: "rejected", Code: fault.Code, Message: fault.Message}
 			continue
 		}
-		// Only Lowtide says whose an event is, and where it came from.
+		// Only Lowtide says whose an event is, where it came from and how long it holds.
 		o.Retailer, o.Source, o.Upload, o.RawHTMLKey, o.NoHistory = shop.ID, offer.API, observation.UploadRow{}, "", false
+		o.FreshFor, o.AnnouncedBy = 0, ""
 		o.EventID = fmt.Sprint("push-", o.At.UnixMicro(), "-", i)
 		observations = append(observations, o)
 	}

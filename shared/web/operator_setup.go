@@ -2,6 +2,7 @@ package web
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"lowtide/shared/apikey"
 	"lowtide/shared/problem"
@@ -51,7 +52,7 @@ func (s *Site) changeKeys(v *visit) (*page, error) {
 		_, err := s.Postgres.RevokeKeys(v.ctx, id, nil, "")
 		return v.done("The key is revoked, and whoever signed in with it is signed out.", err)
 	}
-	if len(v.Field("name")) > maxKeyName {
+	if utf8.RuneCountInString(v.Field("name")) > maxKeyName {
 		return nil, problem.Invalid.Errorf("a key's name can have %d characters", maxKeyName)
 	}
 	_, secret, err := s.IssueKey(v.ctx, apikey.Key{Retailer: v.Field("retailer"), Name: v.Field("name")})
