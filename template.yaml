@@ -308,7 +308,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-history-writer
       CodeUri: functions/history-writer/bootstrap
       Timeout: 60
-      MemorySize: 1024
+      MemorySize: 512
       ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Follower]
       Policies:
         - !Ref UseClickHouse
@@ -336,7 +336,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-anomaly-detector
       CodeUri: functions/anomaly-detector/bootstrap
       Timeout: 60
-      MemorySize: 1024
+      MemorySize: 512
       ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Follower]
       Policies:
         - !Ref UsePostgres
@@ -366,7 +366,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-alert-checker
       CodeUri: functions/alert-checker/bootstrap
       Timeout: 60
-      MemorySize: 1024
+      MemorySize: 512
       ReservedConcurrentExecutions: !FindInMap [Copies, !Ref Caps, Follower]
       Policies:
         - !Ref UsePostgres
