@@ -37,7 +37,7 @@ func TestTheTemplateTheCodeAndTheSamplesNameTheSameFunctions(t *testing.T) {
 		assert.FileExists(t, filepath.Join(rig.Root, "functions", f.Name, "bootstrap", "main.go"))
 		assert.FileExists(t, filepath.Join(rig.Root, "events", f.Name+".json"))
 	}
-	assert.ElementsMatch(t, names, slices.AppendSeq(slices.Collect(maps.Keys(handlers)), maps.Keys(routes)))
+	assert.ElementsMatch(t, names, slices.Concat(slices.Collect(maps.Keys(handlers)), slices.Collect(maps.Keys(routes)), []string{"monitor"}))
 }
 
 // The samples are written from AWS's documentation, so they check the handlers apart from the local triggers.

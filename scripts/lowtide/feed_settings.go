@@ -48,11 +48,12 @@ func (c *feedSet) Run(ctx context.Context, server client.Client) (err error) {
 	if c.Full || c.Partial {
 		settings.Partial = &c.Partial
 	}
-	if c.NoURL {
+	switch {
+	case c.NoURL:
 		settings.Fetch = &upload.Source{}
-	} else if c.URL+c.Every+c.Username != "" {
+	case c.URL+c.Every+c.Username != "":
 		settings.Fetch = &upload.Source{URL: c.URL, Every: c.Every, Username: c.Username, Password: c.Password, Token: c.Token}
-	} else if c.Token+c.Password != "" {
+	case c.Token+c.Password != "":
 		fmt.Fprintln(os.Stderr, "The credentials are left as they were. To change them, give --url too.")
 	}
 	saved, err := client.Call[upload.Feed](ctx, c.use(server), "PATCH "+c.path(), settings)
