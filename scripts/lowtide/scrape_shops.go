@@ -82,11 +82,8 @@ type scrapeAction struct {
 }
 
 func (c *scrapeAction) Run(ctx context.Context, server client.Client, parsed *kong.Context) error {
-	path, action := "/admin/shops/"+url.PathEscape(c.Retailer), parsed.Selected().Name
-	request := "POST " + path + "/" + action
-	if action == "remove" {
-		request = "DELETE " + path
-	}
+	action := parsed.Selected().Name
+	request := actionRequest(action, "/admin/shops/"+url.PathEscape(c.Retailer))
 	status, err := client.Call[crawl.Status](ctx, server, request, nil)
 	if err != nil {
 		return err

@@ -127,15 +127,20 @@ type sourceAction struct {
 }
 
 func (c *sourceAction) Run(ctx context.Context, server client.Client, parsed *kong.Context) error {
-	path, action := "/admin/sources/"+url.PathEscape(c.ID), parsed.Selected().Name
-	request := "POST " + path + "/" + action
-	if action == "remove" {
-		request = "DELETE " + path
-	}
+	action := parsed.Selected().Name
+	request := actionRequest(action, "/admin/sources/"+url.PathEscape(c.ID))
 	status, err := client.Call[source.Status](ctx, server, request, nil)
 	if err != nil {
 		return err
 	}
 	done := map[string]string{"pause": "is paused", "resume": "is polled again", "run": "is being polled", "remove": "is removed"}[action]
 	return c.show(status, func() { fmt.Printf("%s %s.\n", c.ID, done) })
+}
+
+// actionRequest is the request that pauses, resumes, runs or removes what is at a path.
+func actionRequest(action, path string) string {
+	if action == "remove" {
+		return "DELETE " + path
+	}
+	return "POST " + path + "/" + action
 }

@@ -26,14 +26,6 @@ type LinkCount struct {
 	Links int64 `json:"links"`
 }
 
-type shopInput struct {
-	Retailer string `path:"retailer" pattern:"^[A-Za-z0-9._-]+$"`
-}
-
-type crawlInput struct {
-	ID int64 `path:"id"`
-}
-
 type deadLinksInput struct {
 	Retailer string `query:"retailer" pattern:"^[A-Za-z0-9._-]*$"`
 	Limit    int    `query:"limit" minimum:"1" maximum:"1000" default:"100"`
@@ -57,22 +49,22 @@ func (s *server) crawlRoutes() {
 		return list(s.Postgres.CrawlShops(ctx))
 	})
 	route(s.admin, "POST /shops", "Add or replace a shop to scrape", s.saveShop, created, func(o *huma.Operation) { o.MaxBodyBytes = 5 << 20 })
-	route(s.admin, "GET /shops/{retailer}", "Get a scraped shop", func(ctx context.Context, in *shopInput) (*shopReply, error) {
+	route(s.admin, "GET /shops/{retailer}", "Get a scraped shop", func(ctx context.Context, in *OfRetailer) (*shopReply, error) {
 		return ok(s.Postgres.CrawlShop(ctx, in.Retailer))
 	})
-	route(s.admin, "POST /shops/{retailer}/pause", "Pause the scraping of a shop", func(ctx context.Context, in *shopInput) (*shopReply, error) {
+	route(s.admin, "POST /shops/{retailer}/pause", "Pause the scraping of a shop", func(ctx context.Context, in *OfRetailer) (*shopReply, error) {
 		return ok(s.Postgres.PauseCrawlShop(ctx, in.Retailer, true))
 	})
-	route(s.admin, "POST /shops/{retailer}/resume", "Resume the scraping of a shop", func(ctx context.Context, in *shopInput) (*shopReply, error) {
+	route(s.admin, "POST /shops/{retailer}/resume", "Resume the scraping of a shop", func(ctx context.Context, in *OfRetailer) (*shopReply, error) {
 		return ok(s.Postgres.PauseCrawlShop(ctx, in.Retailer, false))
 	})
-	route(s.admin, "DELETE /shops/{retailer}", "Stop scraping a shop", func(ctx context.Context, in *shopInput) (*shopReply, error) {
+	route(s.admin, "DELETE /shops/{retailer}", "Stop scraping a shop", func(ctx context.Context, in *OfRetailer) (*shopReply, error) {
 		return ok(s.Postgres.RemoveCrawlShop(ctx, in.Retailer))
 	})
 	route(s.admin, "POST /crawls", "Start crawling now", func(ctx context.Context, in *struct{ Body NewCrawl }) (*reply[List[crawl.Run]], error) {
 		return list(s.Postgres.StartCrawls(ctx, in.Body.Retailer, in.Body.Category))
 	}, created)
-	route(s.admin, "GET /crawls/{id}", "Get a crawl", func(ctx context.Context, in *crawlInput) (*reply[crawl.Run], error) {
+	route(s.admin, "GET /crawls/{id}", "Get a crawl", func(ctx context.Context, in *idInput) (*reply[crawl.Run], error) {
 		return ok(s.Postgres.CrawlRun(ctx, in.ID))
 	})
 	route(s.admin, "GET /pages", "Get a stored page", func(ctx context.Context, in *storedPageInput) (*storedPage, error) {

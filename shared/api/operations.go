@@ -20,10 +20,6 @@ type NewReplay struct {
 	Since time.Time `json:"since" doc:"From the records that reached Kafka at this time on"`
 }
 
-type replayInput struct {
-	ID int64 `path:"id"`
-}
-
 type s3CredentialsReply struct {
 	CacheControl string `header:"Cache-Control"`
 	Body         awsauth.S3Credentials
@@ -34,7 +30,7 @@ func (s *server) operationRoutes() {
 		return ok(s.Status(ctx), nil)
 	})
 	route(s.admin, "POST /replays", "Rewind a consumer group", s.requestReplay, created)
-	route(s.admin, "GET /replays/{id}", "Show a replay", func(ctx context.Context, in *replayInput) (*reply[*replay.Replay], error) {
+	route(s.admin, "GET /replays/{id}", "Show a replay", func(ctx context.Context, in *idInput) (*reply[*replay.Replay], error) {
 		return ok(s.Postgres.Replay(ctx, in.ID))
 	})
 	route(s.retailerGroup(), "POST /{retailer}/s3-credentials", "Get S3 credentials", s.lendS3Credentials)

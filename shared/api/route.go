@@ -47,6 +47,10 @@ func readyList(values [][]byte, more string) *readyJSON {
 	return &readyJSON{ContentType: jsonType, Body: slices.Concat([]byte(`{"data":[`), bytes.Join(values, []byte{','}), []byte(`]`+more+`}`))}
 }
 
+type idInput struct {
+	ID int64 `path:"id"`
+}
+
 // route registers a handler under a pattern such as "GET /compare".
 func route[In, Out any](group huma.API, pattern, summary string, handle func(context.Context, *In) (*Out, error), options ...func(*huma.Operation)) {
 	method, address, _ := strings.Cut(pattern, " ")

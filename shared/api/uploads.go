@@ -67,10 +67,6 @@ type sheetReply struct {
 	Body        []byte
 }
 
-type waitingUploadInput struct {
-	ID int64 `path:"id"`
-}
-
 func (s *server) uploadRoutes() {
 	shop := s.retailerGroup()
 	route(shop, "POST /{retailer}/uploads", "Start an upload", s.startUpload, created)
@@ -115,9 +111,9 @@ func (s *server) rejectedRows(ctx context.Context, in *rejectsInput) (*sheetRepl
 	return &sheetReply{ContentType: "text/csv; charset=utf-8", Body: sheet}, err
 }
 
-func (s *server) decideDelisting(decision upload.Decision) func(context.Context, *waitingUploadInput) (*reply[upload.Report], error) {
+func (s *server) decideDelisting(decision upload.Decision) func(context.Context, *idInput) (*reply[upload.Report], error) {
 	uploads := s.Uploads()
-	return func(ctx context.Context, in *waitingUploadInput) (*reply[upload.Report], error) {
+	return func(ctx context.Context, in *idInput) (*reply[upload.Report], error) {
 		if err := uploads.Decide(ctx, in.ID, decision); err != nil {
 			return nil, err
 		}
