@@ -58,7 +58,11 @@ func Kafka(process func(context.Context, []deadletter.Record) error) lambda.Hand
 // that it wrote, so a record that holds no changes is logged and passed over.
 func Changes(process func(context.Context, []change.Change) error) lambda.Handler {
 	return Kafka(func(ctx context.Context, records []deadletter.Record) error {
-		var changes []change.Change
+		count := 0
+		for _, record := range records {
+			count += change.Packed(record.Value).Len()
+		}
+		changes := make([]change.Change, 0, count)
 		for _, record := range records {
 			var err error
 			if changes, err = change.Packed(record.Value).Unpack(changes); errors.Is(err, change.ErrNewerFormat) {

@@ -33,6 +33,14 @@ func Pack(changes []Change) Packed {
 	return w.packed
 }
 
+// Len is how many changes there are, if the bytes are sound.
+func (p Packed) Len() int {
+	r := packer{reading: true, packed: p}
+	// No change is shorter than this.
+	const leastBytes = 16
+	return min(max(r.header(0), 0), len(p)/leastBytes)
+}
+
 // Unpack appends the changes to some others.
 func (p Packed) Unpack(changes []Change) ([]Change, error) {
 	if format, _ := binary.Varint(p); format > packedFormat && format <= lastFormat {

@@ -35,6 +35,12 @@ func (s *Standing) begin(at time.Time, version int32) {
 	}
 }
 
+// Equal reports whether two standings say the same.
+func (s *Standing) Equal(other *Standing) bool {
+	return s.Since.Equal(other.Since) && s.FirstVersion == other.FirstVersion && s.PricedBy == other.PricedBy && s.FreshFor == other.FreshFor &&
+		s.Run == other.Run && s.NoHistory == other.NoHistory && s.RejectedIn == other.RejectedIn && slices.Equal(s.Rejected, other.Rejected)
+}
+
 // Pack returns the standing in a few bytes, since it is part of every price update.
 func (s *Standing) Pack() []byte {
 	packed := make([]byte, 0, 16+len(s.Rejected))

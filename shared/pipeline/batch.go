@@ -20,7 +20,7 @@ type batch struct {
 	entries []change.Entry
 }
 
-func (b *batch) apply(ctx context.Context, events []event) error {
+func (b *batch) apply(ctx context.Context, events []*event) error {
 	valid, err := b.admit(ctx, events)
 	if err != nil {
 		return err
@@ -31,7 +31,7 @@ func (b *batch) apply(ctx context.Context, events []event) error {
 	}
 	steps := make([]step, 0, len(valid))
 	for _, e := range valid {
-		if edit, fault := shelf.find(&e.Observation); fault != nil {
+		if edit, fault := shelf.find(e); fault != nil {
 			b.reject(e, fault)
 		} else {
 			steps = append(steps, step{event: e, edit: edit})
@@ -53,10 +53,10 @@ func (b *batch) apply(ctx context.Context, events []event) error {
 }
 
 // admit returns the valid events, less the rows that their uploads have already counted.
-func (b *batch) admit(ctx context.Context, events []event) (valid []*event, err error) {
+func (b *batch) admit(ctx context.Context, events []*event) (valid []*event, err error) {
 	var uploads []int64
-	for i := range events {
-		if id := events[i].Upload.ID; id != 0 && !slices.Contains(uploads, id) {
+	for _, e := range events {
+		if id := e.Upload.ID; id != 0 && !slices.Contains(uploads, id) {
 			uploads = append(uploads, id)
 		}
 	}
@@ -64,8 +64,7 @@ func (b *batch) admit(ctx context.Context, events []event) (valid []*event, err 
 		return nil, err
 	}
 	valid = make([]*event, 0, len(events))
-	for i := range events {
-		e := &events[i]
+	for _, e := range events {
 		switch progress := b.uploads[e.Upload.ID]; {
 		case progress != nil && !progress.Accounted.Add(e.Upload.Index):
 		case e.fault != nil:

@@ -1,4 +1,4 @@
-// Package pipeline turns a batch of raw price events into one transaction and its changes.
+// Package pipeline turns a batch of raw price events into committed listings and their changes.
 package pipeline
 
 import (
@@ -11,8 +11,8 @@ import (
 
 	"lowtide/shared/change"
 	"lowtide/shared/deadletter"
-	"lowtide/shared/observation"
 	"lowtide/shared/offer"
+	"lowtide/shared/parallel"
 )
 
 // Pipeline deduplicates, validates, resolves and commits observations.
@@ -27,26 +27,38 @@ type Pipeline struct {
 	}
 }
 
-// event is a record with what was read from it, or why nothing can be.
-type event struct {
-	observation.Observation
-	record *deadletter.Record
-	fault  *offer.Fault
-}
-
 // Process applies a batch. After an error, the caller gives it the same records again.
 func (p *Pipeline) Process(ctx context.Context, records []deadletter.Record) error {
-	events := decode(records, time.Now())
+	events, err := decode(records, time.Now())
+	if err != nil {
+		return err
+	}
 	if err := p.validate(ctx, events); err != nil {
 		return err
 	}
+	var letters [2][]deadletter.Letter
+	err = parallel.Parts(halve(events), func(half int, events []*event) (err error) {
+		letters[half], err = p.commit(ctx, events)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("apply %d records: %w", len(records), err)
+	}
+	if all := slices.Concat(letters[:]...); len(all) > 0 {
+		return p.DeadLetters.SendDeadLetters(ctx, all)
+	}
+	return nil
+}
+
+// commit applies events in one transaction, and sends on what follows from it but the dead letters.
+func (p *Pipeline) commit(ctx context.Context, events []*event) ([]deadletter.Letter, error) {
 	var done *batch
 	err := p.Store.InBatch(ctx, func(tx Tx) error {
 		done = &batch{tx: tx}
 		return done.apply(ctx, events)
 	})
 	if err != nil {
-		return fmt.Errorf("apply %d records: %w", len(records), err)
+		return nil, err
 	}
 	p.Relay.Send(ctx, done.entries)
 	if len(done.uploads) > 0 {
@@ -54,37 +66,21 @@ func (p *Pipeline) Process(ctx context.Context, records []deadletter.Record) err
 			slog.WarnContext(ctx, "an upload's report will be written later", "error", err)
 		}
 	}
-	if len(done.letters) == 0 {
-		return nil
-	}
-	return p.DeadLetters.SendDeadLetters(ctx, done.letters)
+	return done.letters, nil
 }
 
-func decode(records []deadletter.Record, now time.Time) []event {
-	events := make([]event, len(records))
-	for i := range records {
-		e := &events[i]
-		e.record = &records[i]
-		if e.fault = e.Decode(e.record.Value); e.fault == nil {
-			e.fault = e.SettleTime(e.record.Stamped, now)
-		}
-	}
-	return events
-}
-
-func (p *Pipeline) validate(ctx context.Context, events []event) error {
+func (p *Pipeline) validate(ctx context.Context, events []*event) error {
 	named := map[string]bool{}
-	for i := range events {
-		if events[i].fault == nil {
-			named[events[i].Retailer] = true
+	for _, e := range events {
+		if e.fault == nil {
+			named[e.Retailer] = true
 		}
 	}
 	shops, err := p.Store.RetailersByID(ctx, slices.Collect(maps.Keys(named)))
 	if err != nil {
 		return fmt.Errorf("read retailers: %w", err)
 	}
-	for i := range events {
-		e := &events[i]
+	for _, e := range events {
 		if e.fault != nil {
 			continue
 		}

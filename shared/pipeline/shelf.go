@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"lowtide/shared/listing"
-	"lowtide/shared/observation"
 	"lowtide/shared/offer"
 )
 
-// shelf holds the listings that a batch is about, and finds each observation's.
+// shelf holds the listings that a batch is about, and finds each event's.
 type shelf struct {
 	edits  []*listing.Edit
 	byID   map[int64]bool
@@ -19,16 +18,10 @@ type shelf struct {
 	unnamed map[PageKey]*listing.Edit
 	// scraped listings are alone on their pages, and take the first SKU that a feed or an API brings there.
 	scraped map[PageKey]*listing.Edit
-	// paged says that some event has no SKU; if none does, byPage is not kept.
-	paged bool
 }
 
 func loadShelf(ctx context.Context, tx Tx, events []*event) (*shelf, error) {
-	s := &shelf{
-		edits: make([]*listing.Edit, 0, len(events)), byID: make(map[int64]bool, len(events)),
-		bySKU: make(map[SKUKey]*listing.Edit, len(events)), byPage: map[PageKey][]*listing.Edit{}, unnamed: map[PageKey]*listing.Edit{},
-		paged: slices.ContainsFunc(events, func(e *event) bool { return e.SKU == "" }),
-	}
+	s := newShelf(events)
 	missing, err := s.load(ctx, tx, events)
 	if err != nil || len(missing) == 0 {
 		return s, err
@@ -40,26 +33,19 @@ func loadShelf(ctx context.Context, tx Tx, events []*event) (*shelf, error) {
 	if missing, err = s.load(ctx, tx, missing); err != nil {
 		return nil, err
 	}
-	pages := make([]PageKey, 0, len(missing))
-	for _, e := range missing {
-		if e.SKU != "" && e.URL != "" {
-			pages = append(pages, pageKey(&e.Observation))
-		}
-	}
-	if err := s.stock(tx.UnnamedListings(ctx, pages)); err != nil {
-		return nil, err
-	}
-	return s, s.stockScraped(tx.LoneScrapedListings(ctx, pages))
+	return s, s.loadAdoptable(ctx, tx, missing)
 }
 
-// stockScraped leaves out a listing that an event names, since the feed may know it by that very SKU.
-func (s *shelf) stockScraped(edits []listing.Edit, err error) error {
-	edits = slices.DeleteFunc(edits, func(e listing.Edit) bool { return s.byID[e.ID] })
-	s.scraped = make(map[PageKey]*listing.Edit, len(edits))
-	for i := range edits {
-		s.scraped[PageKey{edits[i].Retailer, edits[i].Page}] = &edits[i]
+// newShelf has only the indexes that its events will use.
+func newShelf(events []*event) *shelf {
+	s := &shelf{edits: make([]*listing.Edit, 0, len(events)), byID: make(map[int64]bool, len(events)), unnamed: map[PageKey]*listing.Edit{}}
+	if slices.ContainsFunc(events, func(e *event) bool { return e.SKU != "" }) {
+		s.bySKU = make(map[SKUKey]*listing.Edit, len(events))
 	}
-	return s.stock(edits, err)
+	if slices.ContainsFunc(events, func(e *event) bool { return e.SKU == "" }) {
+		s.byPage = make(map[PageKey][]*listing.Edit, len(events))
+	}
+	return s
 }
 
 // load reads the events' listings, and returns the events that have none.
@@ -68,9 +54,9 @@ func (s *shelf) load(ctx context.Context, tx Tx, events []*event) (missing []*ev
 	var pages []PageKey
 	for _, e := range events {
 		if e.SKU != "" {
-			skus = append(skus, SKUKey{e.Retailer, e.SKU})
+			skus = append(skus, e.skuKey())
 		} else {
-			pages = append(pages, pageKey(&e.Observation))
+			pages = append(pages, e.pageKey())
 		}
 	}
 	if err := s.stock(tx.ListingsBySKU(ctx, skus)); err != nil {
@@ -80,11 +66,34 @@ func (s *shelf) load(ctx context.Context, tx Tx, events []*event) (missing []*ev
 		return nil, err
 	}
 	for _, e := range events {
-		if e.SKU != "" && s.bySKU[SKUKey{e.Retailer, e.SKU}] == nil || e.SKU == "" && s.byPage[pageKey(&e.Observation)] == nil {
+		if e.SKU != "" && s.bySKU[e.skuKey()] == nil || e.SKU == "" && s.byPage[e.pageKey()] == nil {
 			missing = append(missing, e)
 		}
 	}
 	return missing, nil
+}
+
+// loadAdoptable reads the listings that unknown SKUs may be new names for. A scraped one that some event
+// names is not among them, since the feed may know it by that very SKU.
+func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing []*event) error {
+	var pages []PageKey
+	for _, e := range missing {
+		if e.SKU != "" && e.URL != "" {
+			pages = append(pages, e.pageKey())
+		}
+	}
+	found, err := tx.ListingsByPage(ctx, pages)
+	onPage := map[PageKey]int{}
+	for i := range found {
+		onPage[pageOf(&found[i])]++
+	}
+	s.scraped = map[PageKey]*listing.Edit{}
+	for i := range found {
+		if e := &found[i]; e.SKU != "" && e.Source == offer.Scrape && e.Upload == 0 && onPage[pageOf(e)] == 1 && !s.byID[e.ID] {
+			s.scraped[pageOf(e)] = e
+		}
+	}
+	return s.stock(found, err)
 }
 
 func (s *shelf) stock(edits []listing.Edit, err error) error {
@@ -99,63 +108,61 @@ func (s *shelf) stock(edits []listing.Edit, err error) error {
 
 func (s *shelf) put(edit *listing.Edit) {
 	s.edits = append(s.edits, edit)
-	page := PageKey{edit.Retailer, edit.Page}
-	if edit.SKU != "" {
-		s.bySKU[SKUKey{edit.Retailer, edit.SKU}] = edit
-	} else {
+	page := pageOf(edit)
+	if edit.SKU == "" {
 		s.unnamed[page] = edit
+	} else if s.bySKU != nil {
+		s.bySKU[SKUKey{edit.Retailer, edit.SKU}] = edit
 	}
-	if s.paged {
+	if s.byPage != nil {
 		s.byPage[page] = append(s.byPage[page], edit)
 	}
 }
 
-// find returns an observation's listing, by SKU or else by page, founding it if there is none.
+// find returns an event's listing, by SKU or else by page, founding it if there is none.
 // Word that an unknown listing is gone has no listing.
-func (s *shelf) find(o *observation.Observation) (*listing.Edit, *offer.Fault) {
-	if o.SKU == "" {
-		return s.findByPage(o)
+func (s *shelf) find(e *event) (*listing.Edit, *offer.Fault) {
+	if e.SKU == "" {
+		return s.findByPage(e)
 	}
-	name := SKUKey{o.Retailer, o.SKU}
-	if edit := s.bySKU[name]; edit != nil {
+	if edit := s.bySKU[e.skuKey()]; edit != nil {
 		return edit, nil
 	}
-	page := pageKey(o)
+	page := e.pageKey()
 	if edit := s.unnamed[page]; edit != nil {
 		delete(s.unnamed, page)
-		s.bySKU[name] = edit
+		s.bySKU[e.skuKey()] = edit
 		return edit, nil
 	}
-	if edit := s.scraped[page]; edit != nil && o.Source.Trust() > offer.Scrape.Trust() && o.Availability != offer.Delisted {
+	if edit := s.scraped[page]; edit != nil && e.Source.Trust() > offer.Scrape.Trust() && e.Availability != offer.Delisted {
 		delete(s.scraped, page)
-		edit.SKU, edit.Altered, s.bySKU[name] = o.SKU, true, edit
+		edit.SKU, edit.Altered, s.bySKU[e.skuKey()] = e.SKU, true, edit
 		return edit, nil
 	}
-	return s.found(page, o), nil
+	return s.found(e), nil
 }
 
-func (s *shelf) findByPage(o *observation.Observation) (*listing.Edit, *offer.Fault) {
-	page := pageKey(o)
-	all := s.byPage[page]
-	listed := slices.DeleteFunc(slices.Clone(all), func(e *listing.Edit) bool { return e.Availability == offer.Delisted })
-	switch {
-	case len(all) == 0:
-		return s.found(page, o), nil
-	case len(all) == 1:
-		return all[0], nil
-	case len(listed) == 1:
-		return listed[0], nil
+func (s *shelf) findByPage(e *event) (*listing.Edit, *offer.Fault) {
+	candidates := s.byPage[e.pageKey()]
+	if len(candidates) == 0 {
+		return s.found(e), nil
 	}
-	return nil, offer.Faultf("ambiguous_url", "several variants share %.200s; the event needs a sku to say which", o.URL)
+	if len(candidates) > 1 {
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(edit *listing.Edit) bool { return edit.Availability == offer.Delisted })
+	}
+	if len(candidates) != 1 {
+		return nil, offer.Faultf("ambiguous_url", "several variants share %.200s; the event needs a sku to say which", e.URL)
+	}
+	return candidates[0], nil
 }
 
-func (s *shelf) found(page PageKey, o *observation.Observation) *listing.Edit {
-	if o.Availability == offer.Delisted && !o.Price.Known {
+func (s *shelf) found(e *event) *listing.Edit {
+	if e.Availability == offer.Delisted && !e.Price.Known {
 		return nil
 	}
-	edit := &listing.Edit{Listing: listing.Listing{Retailer: page.Retailer, SKU: o.SKU, Page: page.Page}}
+	edit := &listing.Edit{Listing: listing.Listing{Retailer: e.Retailer, SKU: e.SKU, Page: e.pageKey().Page}}
 	s.put(edit)
 	return edit
 }
 
-func pageKey(o *observation.Observation) PageKey { return PageKey{o.Retailer, offer.PageOf(o.URL)} }
+func pageOf(edit *listing.Edit) PageKey { return PageKey{edit.Retailer, edit.Page} }

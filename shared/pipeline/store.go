@@ -23,12 +23,9 @@ type Tx interface {
 	grouping.Store
 
 	ListingsBySKU(ctx context.Context, keys []SKUKey) ([]listing.Edit, error)
-	// ListingsByPage returns up to two listings a page, those still listed first.
+	// ListingsByPage returns the listings on those pages. Of a page that very many share, it may return only
+	// a few: the one with no SKU, two that are still listed, and two in any state.
 	ListingsByPage(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
-	// UnnamedListings returns the listings of those pages that have no SKU yet.
-	UnnamedListings(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
-	// LoneScrapedListings returns those that no feed has supplied, and that have their page to themselves.
-	LoneScrapedListings(ctx context.Context, keys []PageKey) ([]listing.Edit, error)
 	ListingsOfProducts(ctx context.Context, products []int64) ([]listing.Edit, error)
 	// LockFounding lets one transaction at a time create listings and products.
 	LockFounding(ctx context.Context) error

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"lowtide/shared/listing"
@@ -13,23 +14,31 @@ type stored = *listing.Listing
 // listingColumn is how one column is written, for a batch at a time.
 type listingColumn struct {
 	name, kind string
-	array      func([]edit) any
-	same       func(a, b stored) bool
+	// array has every edit's value, and first only the first one's.
+	array, first func([]edit) any
+	same         func(a, b stored) bool
+}
+
+// isUniform reports whether a value can be sent once, as a feed's time can. For a few rows that is not worth another statement's plan.
+func (c listingColumn) isUniform(edits []edit) bool {
+	return len(edits) > 100 && !slices.ContainsFunc(edits, func(e edit) bool { return !c.same(&e.Listing, &edits[0].Listing) })
 }
 
 func columnOf[Value comparable](name, kind string, pick func(stored) Value) listingColumn {
 	return listingColumn{
 		name: name, kind: kind,
 		array: func(edits []edit) any { return column(edits, func(e edit) Value { return pick(&e.Listing) }) },
+		first: func(edits []edit) any { return pick(&edits[0].Listing) },
 		same:  func(a, b stored) bool { return pick(a) == pick(b) },
 	}
 }
 
-func bytesColumn(name string, pick func(stored) []byte) listingColumn {
+// packedColumn is a bytea, which is compared before it is packed.
+func packedColumn(name string, pack func(stored) []byte, same func(a, b stored) bool) listingColumn {
 	return listingColumn{
-		name: name, kind: "bytea",
-		array: func(edits []edit) any { return column(edits, func(e edit) []byte { return pick(&e.Listing) }) },
-		same:  func(a, b stored) bool { return bytes.Equal(pick(a), pick(b)) },
+		name: name, kind: "bytea", same: same,
+		array: func(edits []edit) any { return column(edits, func(e edit) []byte { return pack(&e.Listing) }) },
+		first: func(edits []edit) any { return pack(&edits[0].Listing) },
 	}
 }
 
@@ -54,6 +63,6 @@ var writtenColumns = []listingColumn{
 	columnOf("hold", "jsonb", func(l stored) *listing.Hold { return l.Hold }),
 	columnOf("digest", "bigint", func(l stored) int64 { return l.Digest }),
 	columnOf("link_digest", "bigint", func(l stored) int64 { return l.LinkDigest }),
-	bytesColumn("trail", func(l stored) []byte { return l.Trail }),
-	bytesColumn("standing", func(l stored) []byte { return l.Standing.Pack() }),
+	packedColumn("trail", func(l stored) []byte { return l.Trail }, func(a, b stored) bool { return bytes.Equal(a.Trail, b.Trail) }),
+	packedColumn("standing", func(l stored) []byte { return l.Standing.Pack() }, func(a, b stored) bool { return a.Standing.Equal(&b.Standing) }),
 }

@@ -10,7 +10,6 @@ import (
 
 	"lowtide/shared/listing"
 	"lowtide/shared/money"
-	"lowtide/shared/offer"
 	"lowtide/shared/pipeline"
 )
 
@@ -32,6 +31,7 @@ const listingColumns = `l.ctid, l.xmin, l.id, l.product_id, l.retailer_id, l.sku
 
 // ListingsBySKU implements pipeline.Tx. In the order of the index, neighbours find their page at hand.
 func (tx *Tx) ListingsBySKU(ctx context.Context, keys []pipeline.SKUKey) ([]listing.Edit, error) {
+	keys = slices.Clone(keys)
 	slices.SortFunc(keys, func(a, b pipeline.SKUKey) int {
 		if a.Retailer != b.Retailer {
 			return strings.Compare(a.Retailer, b.Retailer)
@@ -40,32 +40,34 @@ func (tx *Tx) ListingsBySKU(ctx context.Context, keys []pipeline.SKUKey) ([]list
 	})
 	keys = slices.Compact(keys)
 	return tx.readListings(ctx, len(keys), `
-		SELECT `+listingColumns+` FROM unnest($1::text[], $2::text[]) AS k(retailer_id, sku)
+		SELECT `+listingColumns+` FROM (SELECT unnest($1::text[]), unnest($2::text[])) AS k(retailer_id, sku)
 		JOIN listings l ON l.retailer_id = k.retailer_id AND l.sku = k.sku AND l.sku <> ''`,
 		column(keys, func(k pipeline.SKUKey) string { return k.Retailer }),
 		column(keys, func(k pipeline.SKUKey) string { return k.SKU }))
 }
 
-// ListingsByPage implements pipeline.Tx.
+// ListingsByPage implements pipeline.Tx. One scan for all the pages takes half the time of one for each,
+// but cannot stop short in a page that a whole catalogue links to.
 func (tx *Tx) ListingsByPage(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
-	return tx.readPages(ctx, keys, `ORDER BY l.availability = 'delisted' LIMIT 2`)
-}
-
-// UnnamedListings implements pipeline.Tx.
-func (tx *Tx) UnnamedListings(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
-	return tx.readPages(ctx, keys, `AND l.sku = '' LIMIT 1`)
-}
-
-// LoneScrapedListings implements pipeline.Tx. It looks at two listings of a page at most, however many share it.
-func (tx *Tx) LoneScrapedListings(ctx context.Context, keys []pipeline.PageKey) ([]listing.Edit, error) {
-	found, err := tx.readPages(ctx, keys, `LIMIT 2`)
-	onPage := map[pipeline.PageKey]int{}
-	for i := range found {
-		onPage[pipeline.PageKey{Retailer: found[i].Retailer, Page: found[i].Page}]++
+	if len(keys) == 0 {
+		return nil, nil
 	}
-	return slices.DeleteFunc(found, func(e listing.Edit) bool {
-		return e.Source != offer.Scrape || e.Upload != 0 || onPage[pipeline.PageKey{Retailer: e.Retailer, Page: e.Page}] > 1
-	}), err
+	pages, limit := column(keys, func(k pipeline.PageKey) int64 { return int64(k.Page) }), 4*len(keys)+100
+	var found []listing.Edit
+	err := tx.sendPlanned(ctx, "bitmapscan", "indexscan", func(batch *pgx.Batch) {
+		batch.Queue(`SELECT `+listingColumns+` FROM listings l WHERE l.page = ANY($1) LIMIT $2`, pages, limit).Query(func(rows pgx.Rows) (err error) {
+			found, err = tx.scanListings(rows, len(keys))
+			return err
+		})
+	})
+	if err != nil || len(found) < limit {
+		return found, err
+	}
+	const onPage = `SELECT ` + listingColumns + ` FROM listings l WHERE l.page = k.page AND l.retailer_id = k.retailer_id`
+	return tx.readListings(ctx, len(keys), `
+		SELECT DISTINCT ON (id) found.* FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::bigint[])) AS k(retailer_id, page),
+		LATERAL ((`+onPage+` AND l.sku = '') UNION ALL (`+onPage+` AND l.availability <> 'delisted' LIMIT 2) UNION ALL (`+onPage+` LIMIT 2)) found`,
+		column(keys, func(k pipeline.PageKey) string { return k.Retailer }), pages)
 }
 
 // ListingsByID reads listings in order to change them.
@@ -73,27 +75,23 @@ func (tx *Tx) ListingsByID(ctx context.Context, ids []int64) ([]listing.Edit, er
 	return tx.readListings(ctx, len(ids), `SELECT `+listingColumns+` FROM listings l WHERE l.id = ANY($1)`, ids)
 }
 
-func (tx *Tx) readPages(ctx context.Context, keys []pipeline.PageKey, choice string) ([]listing.Edit, error) {
-	return tx.readListings(ctx, len(keys), `
-		SELECT found.* FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::bigint[])) AS k(retailer_id, page),
-		LATERAL (SELECT `+listingColumns+` FROM listings l WHERE l.page = k.page AND l.retailer_id = k.retailer_id `+choice+`) found`,
-		column(keys, func(k pipeline.PageKey) string { return k.Retailer }),
-		column(keys, func(k pipeline.PageKey) int64 { return int64(k.Page) }))
-}
-
 // readListings runs a query for listingColumns, unless there are no keys to look for.
 func (tx *Tx) readListings(ctx context.Context, keys int, sql string, args ...any) ([]listing.Edit, error) {
 	if keys == 0 {
 		return nil, nil
 	}
+	rows, _ := tx.Query(ctx, sql, args...)
+	return tx.scanListings(rows, keys)
+}
+
+func (tx *Tx) scanListings(rows pgx.Rows, expected int) ([]listing.Edit, error) {
 	var row readRow
 	l := &row.Listing
 	var standing pgtype.DriverBytes
-	edits := make([]listing.Edit, 0, keys)
+	edits := make([]listing.Edit, 0, expected)
 	if len(tx.read) == 0 {
-		tx.read = make(map[int64]*readRow, keys)
+		tx.read = make(map[int64]*readRow, expected)
 	}
-	rows, _ := tx.Query(ctx, sql, args...)
 	_, err := pgx.ForEachRow(rows, []any{
 		&row.address, &row.writer, &l.ID, &l.ProductID, wordIn(&l.Retailer), &l.SKU, (*int64)(&l.Page),
 		wordIn(&l.Currency), (*amount)(&l.Price), (*amount)(&l.Shipping), wordIn(&l.Availability), wordIn(&l.Condition),

@@ -60,8 +60,12 @@ func (tx *Tx) SaveListings(ctx context.Context, edits []*listing.Edit) error {
 // Unlike FROM unnest(…), it does not store each array before the first row.
 func rowsOf(edits []edit, columns []listingColumn, selected []string, args []any) (string, []any) {
 	for _, c := range columns {
-		args = append(args, c.array(edits))
-		selected = append(selected, fmt.Sprintf("unnest($%d::%s[]) AS %s", len(args), c.kind, c.name))
+		form, values := "unnest($%d::%s[]) AS %s", c.array
+		if c.isUniform(edits) {
+			form, values = "$%d::%s AS %s", c.first
+		}
+		args = append(args, values(edits))
+		selected = append(selected, fmt.Sprintf(form, len(args), c.kind, c.name))
 	}
 	return "SELECT " + strings.Join(selected, ", "), args
 }
@@ -96,20 +100,16 @@ func (tx *Tx) updateListings(ctx context.Context, edits []edit) error {
 		column(pairs, func(p rewrite) uint32 { return p.row.writer }),
 	})
 	// One scan of all the addresses costs far less than a nested loop, which starts a scan for each.
-	var update pgx.Batch
-	update.Queue(`SET LOCAL enable_nestloop = off`)
-	update.Queue(`SET LOCAL enable_hashjoin = on`)
-	update.Queue(`
-		UPDATE listings l SET (`+namesOf(changed)+`) = ROW(`+qualified("u", namesOf(changed))+`)
-		FROM (`+rows+`) u WHERE l.ctid = ANY($1) AND l.ctid = u.address AND l.xmin = u.writer`, args...).Exec(func(tag pgconn.CommandTag) error {
-		if tag.RowsAffected() != int64(len(edits)) {
-			return errOvertaken
-		}
-		return nil
+	return tx.sendPlanned(ctx, "hashjoin", "nestloop", func(batch *pgx.Batch) {
+		batch.Queue(`
+			UPDATE listings l SET (`+namesOf(changed)+`) = ROW(`+qualified("u", namesOf(changed))+`)
+			FROM (`+rows+`) u WHERE l.ctid = ANY($1) AND l.ctid = u.address AND l.xmin = u.writer`, args...).Exec(func(tag pgconn.CommandTag) error {
+			if tag.RowsAffected() != int64(len(edits)) {
+				return errOvertaken
+			}
+			return nil
+		})
 	})
-	update.Queue(`SET LOCAL enable_nestloop = on`)
-	update.Queue(`SET LOCAL enable_hashjoin = off`)
-	return tx.SendBatch(ctx, &update).Close()
 }
 
 type rewrite struct {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/s2"
 
 	"lowtide/shared/change"
 )
@@ -17,7 +17,7 @@ func (tx *Tx) AppendChanges(ctx context.Context, entries []change.Entry) error {
 		entry := &entries[i]
 		var packed []byte
 		if entry.Packed != nil {
-			packed = snappy.Encode(nil, entry.Packed)
+			packed = s2.EncodeSnappy(nil, entry.Packed)
 		}
 		inserts.Queue(`INSERT INTO change_log (changes, size, unpublished, unevicted) VALUES ($1, $2, $3, $4) RETURNING id`,
 			packed, entry.Size, packed != nil, entry.Products).QueryRow(func(row pgx.Row) error { return row.Scan(&entry.ID) })
@@ -29,7 +29,7 @@ func decompress(packed []byte) (change.Packed, error) {
 	if packed == nil {
 		return nil, nil
 	}
-	return snappy.Decode(nil, packed)
+	return s2.Decode(nil, packed)
 }
 
 // ClaimUnsent implements change.Outbox. The claim is a lease, so no transaction stays open while

@@ -28,6 +28,16 @@ const beginBatch = `BEGIN;
 	SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
 	SET LOCAL enable_bitmapscan = off; SET LOCAL enable_memoize = off; SET LOCAL jit = off`
 
+// sendPlanned sends statements that are planned with a method which beginBatch rules out, in place of one that it allows.
+func (tx *Tx) sendPlanned(ctx context.Context, method, insteadOf string, queue func(*pgx.Batch)) error {
+	const prefer = `SELECT set_config('enable_' || $1, 'on', true), set_config('enable_' || $2, 'off', true)`
+	var batch pgx.Batch
+	batch.Queue(prefer, method, insteadOf)
+	queue(&batch)
+	batch.Queue(prefer, insteadOf, method)
+	return tx.SendBatch(ctx, &batch).Close()
+}
+
 // InBatch implements pipeline.Store.
 func (db *DB) InBatch(ctx context.Context, work func(pipeline.Tx) error) error {
 	return db.inTx(ctx, func(tx *Tx) error { return work(tx) })

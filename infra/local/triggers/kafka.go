@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"log/slog"
+	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -46,10 +47,11 @@ func Kafka(ctx context.Context, f Function, m Mapping) {
 		// A function that waits for a window wants few, large batches.
 		pollers = 1
 	}
-	lanes := newLanes(pollers)
+	// More calls in flight than there are processors would only slow down shoppers.
+	turns := make(chan struct{}, runtime.NumCPU())
 	for share := range pollers {
 		running.Go(func() {
-			p := &poller{Mapping: m, function: f, share: share, shares: pollers, lanes: lanes, lags: map[int32]int64{}}
+			p := &poller{Mapping: m, function: f, share: share, shares: pollers, turns: turns}
 			if f.persist(ctx, func() error { return p.connect(ctx) }) {
 				defer p.client.Close()
 				p.run(ctx)
@@ -64,10 +66,8 @@ type poller struct {
 	function Function
 	// It has the partitions whose number leaves share when divided by shares.
 	share, shares int
-	lanes         *lanes
+	turns         chan struct{}
 	client        *kgo.Client
-	// lags is how many records each partition has beyond those fetched.
-	lags map[int32]int64
 	// waiting are fetched records that did not fit in the last batch.
 	waiting []*kgo.Record
 	// payload is the last event, whose memory the next takes over.
@@ -120,15 +120,16 @@ func (p *poller) run(ctx context.Context) {
 			slog.Error("cannot encode a batch", "function", p.function.Name, "error", err)
 			return
 		}
-		lag := int64(len(p.waiting))
-		for _, records := range p.lags {
-			lag += records
-		}
-		call := func() error { return p.function.invoke(ctx, payload) }
-		if p.function.persist(ctx, func() error { return p.lanes.use(p.share, lag, call) }) {
+		if p.function.persist(ctx, func() error { return p.call(ctx, payload) }) {
 			p.function.persist(ctx, func() error { return kadm.NewClient(p.client).CommitAllOffsets(ctx, p.Group, offsets) })
 		}
 	}
+}
+
+func (p *poller) call(ctx context.Context, payload []byte) error {
+	p.turns <- struct{}{}
+	defer func() { <-p.turns }()
+	return p.function.invoke(ctx, payload)
 }
 
 // gather waits for a record, then for a full batch or the end of the window.
@@ -151,11 +152,6 @@ func (p *poller) poll(ctx context.Context) {
 	fetches.EachError(func(_ string, partition int32, err error) {
 		if partition >= 0 {
 			slog.Warn("cannot read a partition", "topic", p.Topic, "partition", partition, "error", err)
-		}
-	})
-	fetches.EachPartition(func(fetched kgo.FetchTopicPartition) {
-		if count := len(fetched.Records); count > 0 {
-			p.lags[fetched.Partition] = fetched.HighWatermark - fetched.Records[count-1].Offset - 1
 		}
 	})
 	p.waiting = slices.AppendSeq(p.waiting, fetches.RecordsAll())
