@@ -15,6 +15,6 @@ func groceries() *Category {
 			named(option("grind"), "ground, whole bean=whole beans=beans, instant coffee"),
 			named(option("concentration"), "eau de parfum=edp, eau de toilette=edt, eau de cologne=edc"),
 		),
-		local: on("bag|bags|box|pouch|soda|pop|drink|drinks|soft drink|soft drinks"),
+		local: on("bag|bags|box|pouch|soda|pop|drink|drinks, soft (drink|drinks)"),
 	}
 }

@@ -14,7 +14,7 @@ var descriptive string
 // grammar is filler in every category, even a strict one.
 const grammar = `the, an, and, or, of, with, in, on, by, to, for, from, at, per, your, up to, incl, including, includes, included
 	mit, und, der, die, das, fur, fuer, de, la, le, el, con, et, avec, pour, para, en, met, voor, di, du
-	new, brand new, genuine, official, sale, buy, online, price, prices, free shipping|delivery, in stock, retail, sealed, model, series, edition
+	new, brand new, genuine, official, sale, buy, online, price, prices, free (shipping|delivery), in stock, retail, sealed, model, series, edition
 	warranty, certified, rated, color, colour, size, capacity, type, form factor, interface, speed, null
 	desktop, computer, pc, internal, graphics, video, card, memory, ram, drive, disk, processor, cpu, cache, power, unit`
 

@@ -10,11 +10,11 @@ import (
 
 // A rule turns a run of atoms into facts. Its pattern is slots with spaces between them:
 //
-//	gb|gigabyte   one of these atoms
-//	#             any number
-//	#10-99        a number in this range
-//	*             whatever is left of the word, even nothing
-//	$             the end of the title
+//	(gb|gigabyte)  one of these atoms; a pattern of this slot alone needs no brackets
+//	#              any number
+//	#10-99         a number in this range
+//	*              whatever is left of the word, even nothing
+//	$              the end of the title
 //
 // Spacing and hyphens in the title do not matter, but a rule never starts or ends inside a word.
 // The longest match wins, and of equal ones the first declared.
@@ -45,7 +45,12 @@ func on(patterns string, facts ...reading) []rule {
 	var rules []rule
 	for pattern := range strings.SplitSeq(patterns, ",") {
 		r := rule{facts: facts, role: Filler}
-		for field := range strings.FieldsSeq(pattern) {
+		fields := strings.Fields(pattern)
+		for _, field := range fields {
+			// Without brackets, "clock|core clock" would read as two phrases, and match neither as meant.
+			if len(fields) > 1 && strings.Contains(field, "|") && (field[0] != '(' || !strings.HasSuffix(field, ")")) {
+				panic("spec: put the choice " + field + " in brackets, or commas between phrases, in: " + pattern)
+			}
 			r.slots = append(r.slots, parseSlot(field))
 		}
 		if r.slots != nil {
@@ -77,7 +82,7 @@ func parseSlot(field string) slot {
 		low, high, _ := strings.Cut(field[1:], "-")
 		return slot{low: number(low), high: number(high)}
 	}
-	return slot{texts: strings.Split(field, "|")}
+	return slot{texts: strings.Split(strings.Trim(field, "()"), "|")}
 }
 
 // number reads digits; too many of them give infinity, which is in no range.

@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +33,7 @@ func TestConflictsVeto(t *testing.T) {
 		{"Kraken 240mm AIO cooler", "Kraken 360 mm AIO cooler", "size differs: 240mm against 360 mm"},
 		{"NV2 M.2-2280 SSD", "NV2 M.2 2230 SSD", "form factor differs: m-2-2280 against m-2 2230"},
 		{"Focus 650W Gold PSU", "Focus 650W 80+ Bronze PSU", "efficiency rating differs: gold against 80 plus bronze"},
+		{"Shield Antivirus 3 devices", "Shield Antivirus 5 User Licence", "users differs: 3 devices against 5 user licence"},
 		{"Fleece jacket M", "Fleece jacket, Large", "size differs: m against large"},
 	} {
 		assert.Equal(t, c[2], veto(title(c[0]), title(c[1])))
@@ -59,4 +61,20 @@ func TestAttributesCountAsTitlesDo(t *testing.T) {
 	assert.Equal(t, "flavor differs: Lime against Mango", veto(with("flavor", "Lime"), with("flavor", "Mango")))
 	assert.Empty(t, veto(with("size", "M"), with("size", "Medium")))
 	assert.Empty(t, veto(with("color", "Gray"), title("Trail top, grey")))
+}
+
+func TestACategorysFillerIsNoPartOfTheName(t *testing.T) {
+	for text, want := range map[string]string{
+		"Zotac Trinity RTX 4070 GPU, HDMI, DisplayPort, core clock": "zotac trinity",
+		"Fizzo Soda Pop, soft drinks, pouch":                        "fizzo",
+	} {
+		sheet := title(text)
+		var name []string
+		for i, atom := range sheet.Title.Atoms {
+			if sheet.Roles[i] != spec.Filler && (sheet.Roles[i] != spec.Stated || sheet.States(i, spec.Accessory)) {
+				name = append(name, atom.Text)
+			}
+		}
+		assert.Equal(t, want, strings.Join(name, " "))
+	}
 }
