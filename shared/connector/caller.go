@@ -19,6 +19,7 @@ import (
 
 	"lowtide/shared/egress"
 	"lowtide/shared/pace"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/source"
 )
 
@@ -160,5 +161,5 @@ func (c *caller) redact(text string) string {
 			text = strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]").Replace(text)
 		}
 	}
-	return fmt.Sprintf("%.300s", strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), ""))
+	return fmt.Sprintf("%.300s", plaintext.Storable(text))
 }

@@ -6,10 +6,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lowtide/shared/offer"
 	"lowtide/shared/page"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/polite"
 )
 
@@ -119,7 +119,7 @@ func withStock(item offer.Item) offer.Item {
 
 // item also says why an offer cannot be accepted, if it cannot.
 func (w *worker) item(found page.Offer) (offer.Item, string) {
-	found.Currency, found.SKU = cmp.Or(found.Currency, w.shop.Currency()), printable(found.SKU)
+	found.Currency, found.SKU = cmp.Or(found.Currency, w.shop.Currency()), plaintext.Storable(found.SKU)
 	item, err := found.Item()
 	if err != nil {
 		return offer.Item{URL: found.URL, Currency: found.Currency}, err.Error()
@@ -129,8 +129,4 @@ func (w *worker) item(found page.Offer) (offer.Item, string) {
 		return item, fmt.Sprintf("%.100q: %s", item.Title, fault.Message)
 	}
 	return item, ""
-}
-
-func printable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", "")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lowtide/shared/pace"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/problem"
 )
 
@@ -78,7 +79,7 @@ func (c *Counts) note(failure Failure) {
 
 // brief makes a stranger's text fit to be stored.
 func brief(text string) string {
-	return printable(fmt.Sprintf("%.400s", text))
+	return plaintext.Storable(fmt.Sprintf("%.400s", text))
 }
 
 // judge gives the outcome of a run that reached its last page, given what earlier ones found. A shop that

@@ -5,20 +5,18 @@ import (
 	"html"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"lowtide/shared/gtin"
 	"lowtide/shared/offer"
+	"lowtide/shared/plaintext"
 )
 
-// Longer texts are cut to these lengths, in bytes, and further attributes are left out.
+// A longer label is cut, in bytes, and further attributes are left out.
 const (
-	maxTitle       = 1000
-	maxDescription = 2000
-	maxLabel       = 500
-	maxAttributes  = 50
+	maxLabel      = 500
+	maxAttributes = 50
 )
 
 // exponentForm matches what a spreadsheet makes of a long number, such as 4.00638E+12.
@@ -30,7 +28,7 @@ func lostDigits(text string) bool {
 
 func (r *rowReader) readDetails() {
 	e, details := &r.entry, &r.row.Item.Details
-	details.Description = clip(plainText(e.text(description)), maxDescription)
+	details.Description = plaintext.Clip(plainText(e.text(description)), offer.MaxDescriptionLength)
 	details.Brand = label(e.text(brand))
 	details.MPN = label(e.text(mpn))
 	if lostDigits(details.MPN) {
@@ -58,7 +56,7 @@ var groupedDigits = regexp.MustCompile(`^\d{1,3}([.,]\d{3})+$`)
 
 // readBarcode takes the first valid barcode of a list.
 func (r *rowReader) readBarcode() string {
-	text := clip(r.entry.text(barcode), maxLabel)
+	text := plaintext.Clip(r.entry.text(barcode), maxLabel)
 	if isPlaceholder(text) || strings.TrimLeft(text, "0") == "" {
 		return ""
 	}
@@ -141,7 +139,7 @@ func label(text string) string {
 	if isPlaceholder(text) {
 		return ""
 	}
-	return clip(oneLine(text), maxLabel)
+	return plaintext.Clip(oneLine(text), maxLabel)
 }
 
 func oneLine(text string) string {
@@ -159,7 +157,7 @@ func plainText(text string) string {
 		return text
 	}
 	var plain strings.Builder
-	for text != "" && plain.Len() < 2*maxDescription {
+	for text != "" && plain.Len() < 2*offer.MaxDescriptionLength {
 		before, rest, found := strings.Cut(text, "<")
 		plain.WriteString(before)
 		if text = rest; rest != "" && (rest[0] == '/' || rest[0] == '!' || rest[0]|0x20-'a' < 26) {
@@ -170,14 +168,4 @@ func plainText(text string) string {
 		}
 	}
 	return strings.Join(strings.Fields(html.UnescapeString(plain.String())), " ")
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	for !utf8.RuneStart(text[most]) {
-		most--
-	}
-	return text[:most]
 }

@@ -5,6 +5,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"lowtide/shared/offer"
+	"lowtide/shared/plaintext"
 )
 
 // familyRules say how a format spreads one product over several rows.
@@ -63,13 +66,13 @@ func (f *families) remember(e *entry) {
 	}
 	// Copies let go of the row that the texts are part of.
 	keep := func(text string, most int) string {
-		text = strings.Clone(clip(text, most))
+		text = strings.Clone(plaintext.Clip(text, most))
 		f.bytes += len(text) + 48
 		return text
 	}
 	kept := f.latest
 	for at, text := range kept.values {
-		kept.values[at] = keep(text, maxDescription)
+		kept.values[at] = keep(text, offer.MaxDescriptionLength)
 	}
 	for at, one := range kept.options {
 		kept.options[at] = option{name: keep(one.name, maxLabel), slot: one.slot}

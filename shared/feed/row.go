@@ -9,6 +9,7 @@ import (
 
 	"lowtide/shared/money"
 	"lowtide/shared/offer"
+	"lowtide/shared/plaintext"
 )
 
 // rowReader turns entries into rows.
@@ -49,7 +50,7 @@ func (r *rowReader) read(number int, misshapen *offer.Fault) *Row {
 
 func (r *rowReader) readIdentity() *offer.Fault {
 	item := &r.row.Item
-	item.Title = clip(oneLine(r.entry.text(title)), maxTitle)
+	item.Title = plaintext.Clip(oneLine(r.entry.text(title)), offer.MaxTitleLength)
 	item.SKU = r.entry.text(sku)
 	if item.SKU == "-" || len(item.SKU) > 2 && isPlaceholder(item.SKU) {
 		item.SKU = ""
@@ -96,7 +97,7 @@ func (r *rowReader) warn(code, format string, args ...any) {
 func variantSKU(product string, e *entry) string {
 	made := strings.TrimSuffix(product+"/"+e.optionValues("/"), "/")
 	if len(made) > offer.MaxSKULength {
-		return fmt.Sprintf("%s~%016x", clip(made, 200), xxhash.Sum64String(made))
+		return fmt.Sprintf("%s~%016x", plaintext.Clip(made, 200), xxhash.Sum64String(made))
 	}
 	return made
 }

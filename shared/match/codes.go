@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lowtide/shared/match/model"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/spec"
 	"lowtide/shared/spec/words"
 )
@@ -35,7 +36,7 @@ func (p *Profile) findCodes() []code {
 			codes = append(codes, c)
 		}
 	}
-	if squashed := words.Split(clip(p.MPN, maxField)).Squashed; isPartNumber(squashed) {
+	if squashed := words.Split(plaintext.Clip(p.MPN, maxField)).Squashed; isPartNumber(squashed) {
 		add(code{text: squashed, stated: true})
 	}
 	title := &sheet.Title

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"lowtide/shared/plaintext"
 	"lowtide/shared/spec"
 	"lowtide/shared/spec/words"
 )
@@ -48,7 +49,7 @@ func (s *side) explains(at int) bool {
 func (s *side) inCategory(at int) bool {
 	atom := &s.title().Atoms[at]
 	return !atom.Number && s.title().WordEnd(at) == len(s.title().Atoms) && s.Category != "" && s.Category == s.other.Category &&
-		hasAtom(new(words.Split(clip(s.Category, maxTitle))), atom.Hash)
+		hasAtom(new(words.Split(plaintext.Clip(s.Category, maxTitle))), atom.Hash)
 }
 
 // isAside excuses a word that shops were seen to drop freely, unless it stands in the name.

@@ -8,6 +8,7 @@ import (
 
 	"lowtide/shared/gtin"
 	"lowtide/shared/match/model"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/spec"
 	"lowtide/shared/spec/words"
 )
@@ -51,9 +52,9 @@ func PrepareFor(m *model.Model, l Listing) *Profile {
 	p := &Profile{
 		Listing:     l,
 		model:       m,
-		sheet:       spec.Read(clip(l.Title, maxTitle), clip(l.Category, maxTitle), l.Attributes),
-		brand:       words.Split(clip(l.Brand, maxField)),
-		description: words.Split(clip(l.Description, maxDescription)),
+		sheet:       spec.Read(plaintext.Clip(l.Title, maxTitle), plaintext.Clip(l.Category, maxTitle), l.Attributes),
+		brand:       words.Split(plaintext.Clip(l.Brand, maxField)),
+		description: words.Split(plaintext.Clip(l.Description, maxDescription)),
 	}
 	if gtin.Identifies(l.GTIN) {
 		p.barcode = l.GTIN
@@ -79,7 +80,7 @@ func PrepareFor(m *model.Model, l Listing) *Profile {
 }
 
 func (p *Profile) findNameEnd() int {
-	quoted, isQuoted := strings.CutPrefix(clip(p.Title, maxTitle), `"`)
+	quoted, isQuoted := strings.CutPrefix(plaintext.Clip(p.Title, maxTitle), `"`)
 	for i := 1; isQuoted && i < len(quoted); i++ {
 		rest := quoted[i+1:]
 		if quoted[i] == '"' && (strings.HasPrefix(rest, "@") || !endsInSize(quoted[:i]) && (rest == "" || rest[0] == ' ' || rest[0] == ',')) {
@@ -149,13 +150,6 @@ func shape(text *words.Text, i int) uint32 {
 		class += 16
 	}
 	return class
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "")
 }
 
 // A hashSet is a small set that may mistake one hash for another.

@@ -6,23 +6,25 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"lowtide/shared/plaintext"
 )
 
 // Longer text is cut, in bytes: it describes a product and never decides a price.
 const (
-	maxTitleLength       = 1000
-	maxDescriptionLength = 2000
+	MaxTitleLength       = 1000
+	MaxDescriptionLength = 2000
 	maxNameLength        = 255
 	maxAttributes        = 64
 )
 
 // Tidy bounds the details, and drops what no store or page should be given.
 func (d *Details) Tidy() {
-	d.Title = tidy(d.Title, maxTitleLength)
-	d.Description = tidy(d.Description, maxDescriptionLength)
+	d.Title = tidy(d.Title, MaxTitleLength)
+	d.Description = tidy(d.Description, MaxDescriptionLength)
 	d.Brand = tidy(d.Brand, maxNameLength)
 	d.MPN = tidy(d.MPN, maxNameLength)
-	d.Category = tidy(d.Category, maxTitleLength)
+	d.Category = tidy(d.Category, MaxTitleLength)
 	if len(d.ImageURL) > MaxURLLength || !IsWebAddress(d.ImageURL) {
 		d.ImageURL = ""
 	}
@@ -38,10 +40,7 @@ func (d *Details) Tidy() {
 }
 
 func tidy(text string, limit int) string {
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "")
-	}
-	return strings.ReplaceAll(text, "\x00", "")
+	return strings.ReplaceAll(plaintext.Clip(text, limit), "\x00", "")
 }
 
 // Digest changes when any detail does, so that unchanged details need not be read or written.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"lowtide/shared/plaintext"
 )
 
 // card is one of a run of like elements that each show a product and link to its page.
@@ -26,7 +28,7 @@ const longestCard = 2000
 
 func (o *outline) shapeOf(at int) shape {
 	e := &o.elements[at]
-	class, _, _ := strings.Cut(clip(e.attribute("class"), 100), " ")
+	class, _, _ := strings.Cut(plaintext.Clip(e.attribute("class"), 100), " ")
 	return shape{e.Data, strings.TrimRight(class, "0123456789")}
 }
 

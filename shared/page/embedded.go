@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"lowtide/shared/plaintext"
 )
 
 // embedded is the data that a page carries for programs.
@@ -87,7 +89,7 @@ func (o *outline) microdata() *thing {
 			owner.parts, open = append(owner.parts, scope), append(open, scope)
 			continue
 		}
-		for name := range strings.FieldsSeq(clip(property, 100)) {
+		for name := range strings.FieldsSeq(plaintext.Clip(property, 100)) {
 			if k := keyOf(name); k != keyOther {
 				owner.parts = append(owner.parts, &thing{key: k, name: name, text: o.propertyValue(at, k), element: at})
 			}
@@ -108,12 +110,12 @@ func hasAttribute(e *element, name string) bool {
 func (o *outline) propertyValue(at int, k key) string {
 	e := &o.elements[at]
 	if content := cmp.Or(e.attribute("content"), e.attribute("value")); content != "" {
-		return clip(content, maxValueLength)
+		return plaintext.Clip(content, maxValueLength)
 	}
 	if k == keyURL || k == keyImage || k == keyAvailability || k == keyCondition {
 		if link := cmp.Or(e.attribute("href"), e.attribute("resource"), imageSource(e.Node)); link != "" {
 			return link
 		}
 	}
-	return oneLine(clip(o.textOf(at), longestWording))
+	return oneLine(plaintext.Clip(o.textOf(at), longestWording))
 }

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"lowtide/shared/plaintext"
 )
 
 // outline is a page flattened in one pass, so that nothing else needs to walk its tree. Elements are
@@ -122,7 +124,7 @@ func (o *outline) wording(at int) string {
 		for child := node.FirstChild; child != nil && budget > 0; child = child.NextSibling {
 			budget--
 			if child.Type == html.TextNode {
-				text.WriteString(clip(child.Data, 4*longestWording))
+				text.WriteString(plaintext.Clip(child.Data, 4*longestWording))
 			} else if layoutOf(child.DataAtom) != unseen && !isHidden(child) {
 				if layoutOf(child.DataAtom) != inline {
 					text.WriteByte(' ')
@@ -132,17 +134,10 @@ func (o *outline) wording(at int) string {
 		}
 	}
 	gather(o.elements[at].Node)
-	return clip(oneLine(text.String()), longestWording)
+	return plaintext.Clip(oneLine(text.String()), longestWording)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "")
-}
 
 type layout int
 

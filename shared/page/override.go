@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"lowtide/shared/money"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/pricetext"
 )
 
@@ -58,7 +59,7 @@ func (r *reading) selected(scope *goquery.Selection, selector Selector, read fun
 			break
 		}
 	}
-	return clip(value, maxValueLength), forPrograms
+	return plaintext.Clip(value, maxValueLength), forPrograms
 }
 
 // override replaces each field that has a selector, and reports whether any of them found something.

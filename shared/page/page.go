@@ -18,6 +18,7 @@ import (
 
 	"lowtide/shared/money"
 	"lowtide/shared/offer"
+	"lowtide/shared/plaintext"
 )
 
 // Page is a parsed page.
@@ -90,5 +91,5 @@ func (p *Page) meta(names ...string) (content string) {
 	for _, name := range names {
 		content = cmp.Or(content, p.metas[name])
 	}
-	return clip(content, maxValueLength)
+	return plaintext.Clip(content, maxValueLength)
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"lowtide/shared/money"
+	"lowtide/shared/plaintext"
 	"lowtide/shared/pricetext"
 )
 
@@ -78,7 +79,7 @@ func currencyCode(text string) money.Currency {
 func (p *Page) localCurrencies() (local []money.Currency) {
 	host := p.address.Hostname()
 	countries := []string{strings.ToUpper(host[strings.LastIndexByte(host, '.')+1:])}
-	if tag, err := language.Parse(clip(cmp.Or(p.language, p.meta("og:locale")), 20)); err == nil {
+	if tag, err := language.Parse(plaintext.Clip(cmp.Or(p.language, p.meta("og:locale")), 20)); err == nil {
 		region, _ := tag.Region()
 		countries = append(countries, region.String())
 	}
@@ -128,7 +129,7 @@ var (
 // amountIn reads a value that should have been written for programs, and often was for people.
 func (r *reading) amountIn(text string, currency money.Currency) amount {
 	if !programNumber.MatchString(text) {
-		mention, found := pricetext.Find(clip(text, 200), "")
+		mention, found := pricetext.Find(plaintext.Clip(text, 200), "")
 		if !found || strings.HasPrefix(text, "-") {
 			return ""
 		}

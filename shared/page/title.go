@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"lowtide/shared/plaintext"
 	"lowtide/shared/pricetext"
 )
 
@@ -15,7 +16,7 @@ type fingerprint [32]uint64
 
 func fingerprintOf(text string) (f fingerprint) {
 	var previous uint32
-	for _, r := range clip(text, 300) {
+	for _, r := range plaintext.Clip(text, 300) {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			letter := uint32(unicode.ToLower(r))
 			pair := (previous*65599 + letter) * 2654435761 >> 21

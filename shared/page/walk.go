@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"lowtide/shared/plaintext"
 )
 
 // walker builds an outline.
@@ -193,7 +195,7 @@ func (w *walker) file(e *element, at int) {
 	case atom.Link:
 		w.keepMeta(e.attribute("rel"), e.attribute("href"))
 	case atom.Title:
-		w.title = cmp.Or(w.title, oneLine(clip(sourceOf(e.Node), longestWording)))
+		w.title = cmp.Or(w.title, oneLine(plaintext.Clip(sourceOf(e.Node), longestWording)))
 	case atom.Html:
 		w.language = e.attribute("lang")
 	case atom.Base:

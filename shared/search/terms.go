@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"lowtide/shared/plaintext"
 	"lowtide/shared/spec/words"
 )
 
@@ -118,9 +119,7 @@ func singular(word string) string {
 	return word
 }
 
-func cut(term string) string {
-	return strings.ToValidUTF8(term[:min(len(term), maxTermLength)], "")
-}
+func cut(term string) string { return plaintext.Clip(term, maxTermLength) }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 

@@ -14,6 +14,7 @@ import (
 
 	"lowtide/shared/compare"
 	"lowtide/shared/config"
+	"lowtide/shared/plaintext"
 )
 
 // visit is one request. Templates use its exported fields and methods.
@@ -60,7 +61,7 @@ func (v *visit) Field(name string) string { return storable(v.r.FormValue(name))
 func (v *visit) Posted(name string) string { return storable(v.r.PostFormValue(name)) }
 
 func storable(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", ""))
+	return strings.TrimSpace(plaintext.Storable(text))
 }
 
 // number reads an ID or a count. Text that is none gives 0, which names nothing.
