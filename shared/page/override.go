@@ -114,7 +114,7 @@ func (r *reading) selectedAmount(scope *goquery.Selection, selector Selector) (a
 		return r.amountIn(text, ""), ""
 	}
 	text = strings.ReplaceAll(text, "\n", " ")
-	if mention, found := pricetext.Find(text, ""); found {
+	if mention, found := pricetext.Find(text); found {
 		return mention.Decimal(r.expected...), r.currencyOf(mention)
 	}
 	return "", ""

@@ -129,7 +129,7 @@ var (
 // amountIn reads a value that should have been written for programs, and often was for people.
 func (r *reading) amountIn(text string, currency money.Currency) amount {
 	if !programNumber.MatchString(text) {
-		mention, found := pricetext.Find(plaintext.Clip(text, 200), "")
+		mention, found := pricetext.Find(plaintext.Clip(text, 200))
 		if !found || strings.HasPrefix(text, "-") {
 			return ""
 		}

@@ -33,16 +33,15 @@ func IsFree(text string) bool { return free.MatchString(text) }
 func IsQuote(text string) bool { return quote.MatchString(text) }
 
 // Find returns the first number in a text that has a currency beside it, else the first number.
-// It passes over percentages and dates, and ignores signs. The hint is text from nearby that may
-// name the currency; it never gives the amount.
-func Find(text, hint string) (Mention, bool) {
+// It passes over percentages and dates, and ignores signs.
+func Find(text string) (Mention, bool) {
 	text = centsFirst(Plain(text))
 	mention, found := firstMention(text)
 	if !found && IsFree(text) {
 		return Mention{number: "0"}, true
 	}
 	if found && mention.Symbol == "" {
-		mention.Symbol = cmp.Or(firstSymbol(text), firstSymbol(Plain(hint)))
+		mention.Symbol = firstSymbol(text)
 		mention.named = currenciesOf(mention.Symbol)
 	}
 	return mention, found
@@ -60,20 +59,6 @@ func (m Mention) Decimal(expected ...money.Currency) string {
 
 // Currencies lists what the symbol can stand for, the likeliest first.
 func (m Mention) Currencies() []money.Currency { return m.named }
-
-// Price settles the currency and the exact amount. A symbol that fits none of the expected
-// currencies is taken as its likeliest one: "$" as USD.
-func (m Mention) Price(expected ...money.Currency) (Price, error) {
-	if m.Symbol == toman {
-		return Price{}, ErrNoCurrency
-	}
-	currency, err := choose(m.named, expected)
-	if err != nil {
-		return Price{}, err
-	}
-	amount, err := amountOf(m.number, currency)
-	return Price{Amount: amount, Currency: currency}, err
-}
 
 func firstMention(text string) (first Mention, found bool) {
 	for at, ok := nextNumber(text, 0); ok; at, ok = nextNumber(text, at.end) {

@@ -1,8 +1,8 @@
 // Package pricetext reads prices as people write them: "1.226 €", "Fr. 189.–", "₹1,24,999.00".
 //
 // Parse is for a text that should be one price and nothing else, such as a cell of a feed. Find is
-// for running text, such as an element of a page. Both take the currencies that the caller expects,
-// the usual one first: these decide what "$" or "kr" stands for and what a bare number is in.
+// for running text, such as an element of a page. The currencies that a caller expects, the usual
+// one first, decide what "$" or "kr" stands for and what a bare number is in.
 package pricetext
 
 import (

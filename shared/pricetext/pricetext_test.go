@@ -97,36 +97,33 @@ func TestParseNumberTakesTheDotForADecimalPoint(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	for _, c := range []struct{ text, hint, amount, symbol string }{
-		{"Only 3 left at £14.20!", "", "14.2", "£"},
-		{"Save 15%: 2 480,00 Kč", "", "2480", "Kč"},
-		{"until 03/04/2030: 18", "Price in EUR", "18", "EUR"},
-		{"64€ 90", "", "64.9", "€"},
-		{"por 59,90", "R$", "59.9", "R$"},
-		{"Top 7.25", "try all sizes", "7.25", ""},
-		{"$2.450", "", "2450", "$"},
-		{"Free", "", "0", ""},
+	for _, c := range []struct{ text, amount, symbol string }{
+		{"Only 3 left at £14.20!", "14.2", "£"},
+		{"Save 15%: 2 480,00 Kč", "2480", "Kč"},
+		{"EUR price until 03/04/2030: 18", "18", "EUR"},
+		{"64€ 90", "64.9", "€"},
+		{"R$ por 59,90", "59.9", "R$"},
+		{"Top 7.25, try all sizes", "7.25", ""},
+		{"$2.450", "2450", "$"},
+		{"Free", "0", ""},
 	} {
-		mention, found := pricetext.Find(c.text, c.hint)
+		mention, found := pricetext.Find(c.text)
 		require.True(t, found, c.text)
 		assert.Equal(t, []string{c.amount, c.symbol}, []string{mention.Decimal(), mention.Symbol}, c.text)
 	}
 	for _, text := range []string{"", "Sold out", "30% off", "24.12.2030", "Call 555 for a quote", "Free returns on everything"} {
-		_, found := pricetext.Find(text, "$5")
+		_, found := pricetext.Find(text)
 		assert.False(t, found, text)
 	}
 }
 
-func TestMentionSettlesItsCurrency(t *testing.T) {
-	for text, want := range map[string]string{"Now $1,450": "1450.00 AUD", "NZD $12.30": "12.30 NZD", "7.5": "7.50 AUD", "9 €": "9.00 EUR"} {
-		mention, _ := pricetext.Find(text, "")
-		price, err := mention.Price("AUD")
-		require.NoError(t, err, text)
-		assert.Equal(t, want, show(price))
+func TestSymbolsNarrowTheCurrency(t *testing.T) {
+	// A toman is not a rial.
+	for text, want := range map[string][]money.Currency{"NZD $12.30": {"NZD"}, "Now ¥1,450": {"JPY", "CNY"}, "7.5": nil, "45,000 تومان": nil} {
+		mention, found := pricetext.Find(text)
+		require.True(t, found, text)
+		assert.Equal(t, want, mention.Currencies(), text)
 	}
-	mention, _ := pricetext.Find("45,000 تومان", "")
-	_, err := mention.Price("IRR")
-	assert.ErrorIs(t, err, pricetext.ErrNoCurrency, "a toman is not a rial")
 }
 
 func TestEveryWayOfWritingAnAmountReadsBackTheSame(t *testing.T) {
@@ -144,10 +141,10 @@ func TestEveryWayOfWritingAnAmountReadsBackTheSame(t *testing.T) {
 		price, err := pricetext.Parse(text, "EUR")
 		require.NoError(t, err)
 		assert.Equal(t, want, price)
-		mention, _ := pricetext.Find("Today only: "+text, "")
-		price, err = mention.Price("EUR")
+		mention, _ := pricetext.Find("Today only: " + text)
+		amount, err := want.Currency.Parse(mention.Decimal("EUR"))
 		require.NoError(t, err)
-		assert.Equal(t, want, price)
+		assert.Equal(t, want.Amount, amount)
 	})
 }
 
@@ -156,7 +153,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if mention, found := pricetext.Find(text, text); found {
+		if mention, found := pricetext.Find(text); found {
 			assert.Regexp(t, `^[0-9]+(\.[0-9]+)?$`, mention.Decimal())
 		}
 		price, err := pricetext.Parse(text, "EUR")
