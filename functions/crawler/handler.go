@@ -12,6 +12,7 @@ import (
 	"lowtide/functions/trigger"
 	"lowtide/shared/crawl"
 	"lowtide/shared/launch"
+	"lowtide/shared/pace"
 	"lowtide/shared/stores"
 )
 
@@ -31,6 +32,6 @@ func New(s *stores.Stores) lambda.Handler {
 		}),
 		trigger.Chore{Name: "watch browser tasks", Every: 2 * time.Second, Do: func(ctx context.Context) error { return crawl.WatchTasks(ctx, s.Postgres, tasks) }},
 		trigger.Chore{Name: "delete old pages", Every: 10 * time.Second, Do: s.ExpireEvidence},
-		trigger.Chore{Name: "forget old crawls", Every: time.Hour, Do: s.Postgres.TrimCrawls},
+		trigger.Chore{Name: "forget old crawls", Every: pace.OnceATick, Do: s.Postgres.TrimCrawls},
 	)
 }

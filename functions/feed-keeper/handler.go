@@ -8,21 +8,21 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"lowtide/functions/trigger"
+	"lowtide/shared/pace"
 	"lowtide/shared/stores"
 )
 
 // New returns the function's handler.
 func New(s *stores.Stores) lambda.Handler {
 	uploads := s.Uploads()
-	// A chore with a long interval runs once a tick.
 	chores := []trigger.Chore{
 		{Name: "start and end sales", Every: time.Second, Do: uploads.PublishDuePrices},
 		{Name: "start fetches", Every: time.Second, Do: uploads.StartFetches},
 		{Name: "revive uploads", Every: 2 * time.Second, Do: uploads.Revive},
-		{Name: "prune uploads", Every: time.Hour, Do: s.Postgres.PruneUploads},
+		{Name: "prune uploads", Every: pace.OnceATick, Do: s.Postgres.PruneUploads},
 	}
 	if after := s.Settings.SweepAfter; after > 0 {
-		chores = append(chores, trigger.Chore{Name: "sweep the bucket", Every: time.Hour, Do: func(ctx context.Context) error {
+		chores = append(chores, trigger.Chore{Name: "sweep the bucket", Every: pace.OnceATick, Do: func(ctx context.Context) error {
 			return uploads.Sweep(ctx, time.Now().Add(-after))
 		}})
 	}

@@ -12,6 +12,7 @@ import (
 	"lowtide/functions/trigger"
 	"lowtide/shared/mappings"
 	"lowtide/shared/metric"
+	"lowtide/shared/pace"
 	"lowtide/shared/replay"
 	"lowtide/shared/stores"
 )
@@ -26,8 +27,7 @@ func Over(s *stores.Stores, consumers replay.Consumers) lambda.Handler {
 	replays := replay.Service{Store: s.Postgres, Consumers: consumers, Offsets: s.Kafka}
 	chores := []trigger.Chore{{Name: "advance replays", Every: time.Second, Do: replays.Advance}}
 	if deployment := s.Settings.Deployment; deployment != "" {
-		// A chore with a long interval runs once a tick.
-		chores = append(chores, trigger.Chore{Name: "write metrics", Every: time.Hour, Do: func(ctx context.Context) error {
+		chores = append(chores, trigger.Chore{Name: "write metrics", Every: pace.OnceATick, Do: func(ctx context.Context) error {
 			report := s.Status(ctx)
 			for _, problem := range report.Problems {
 				slog.WarnContext(ctx, "something needs attention", "problem", problem)

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"lowtide/functions/trigger"
+	"lowtide/shared/pace"
 	"lowtide/shared/stores"
 )
 
@@ -20,7 +21,7 @@ func New(s *stores.Stores) lambda.Handler {
 	often := min(window/4, time.Second)
 	chores := []trigger.Chore{
 		{Name: "close the alert window", Every: often, Do: func(ctx context.Context) error { return s.Postgres.CloseAlertWindow(ctx, window) }},
-		{Name: "forget unconfirmed alerts", Every: time.Hour, Do: s.Postgres.ForgetUnconfirmed},
+		{Name: "forget unconfirmed alerts", Every: pace.OnceATick, Do: s.Postgres.ForgetUnconfirmed},
 	}
 	for _, pool := range s.Notifiers() {
 		chores = append(chores, trigger.Chore{Name: "send by " + string(pool.Kind), Every: often, Do: pool.Drain})

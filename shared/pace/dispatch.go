@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// OnceATick is an interval longer than a scheduled function runs, so such work is done once a call.
+const OnceATick = time.Hour
+
 // Dispatch claims due work at an interval, and does each piece on its own so that none waits for
 // another, up to a limit at once. It returns when the context has ended and the work has stopped.
 func Dispatch[Work any](ctx context.Context, what string, limit int, every time.Duration,
