@@ -74,7 +74,7 @@ type keyS3 struct {
 }
 
 func (c *keyS3) Run(ctx context.Context, server client.Client) error {
-	lent, err := client.Call[awsauth.S3Credentials](ctx, c.use(server), "POST /retailers/"+url.PathEscape(c.Retailer)+"/s3-credentials", nil)
+	lent, err := client.Call[awsauth.S3Credentials](ctx, c.use(server), "POST "+client.RetailerPath(c.Retailer)+"/s3-credentials", nil)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ const (
 	Unsubscribe Purpose = "unsubscribe"
 )
 
+// Path is where the purpose's links lead, from the site's root. A token follows it.
+func (p Purpose) Path() string { return "/alerts/" + string(p) + "/" }
+
 // Grant is what a token stands for.
 type Grant struct {
 	// ChannelID is the address that the link was sent to, so a link dies with that address.

@@ -187,10 +187,10 @@ func (p *pair) specFeatures(v *vector) {
 func (p *pair) detailFeatures(v *vector) {
 	a, b := p.sides[0].Profile, p.sides[1].Profile
 	gap, level := float32(unknown), float32(unknown)
-	left, leftKnown := a.logPrice()
-	right, rightKnown := b.logPrice()
-	if leftKnown && rightKnown && a.Currency == b.Currency {
-		gap, level = float32(math.Abs(left-right)), float32(min(left, right))
+	if apart, known := p.priceGap(); known {
+		left, _ := a.logPrice()
+		right, _ := b.logPrice()
+		gap, level = float32(apart), float32(min(left, right))
 	}
 	v.add("price_gap", gap)
 	v.add("price_level", level)

@@ -56,7 +56,7 @@ func (s *Mailer) Send(ctx context.Context, m *Message) (err error) {
 }
 
 func (s *Mailer) link(purpose alert.Purpose, grant alert.Grant) string {
-	return strings.TrimRight(s.PublicURL, "/") + "/alerts/" + string(purpose) + "/" + s.Signer.Token(purpose, grant)
+	return strings.TrimRight(s.PublicURL, "/") + purpose.Path() + s.Signer.Token(purpose, grant)
 }
 
 // needsEncoding matches text that SMTP cannot carry as it is. Other text is left so, with its links unbroken.

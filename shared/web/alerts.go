@@ -43,11 +43,9 @@ func (s *Site) alertPages() {
 	})
 }
 
-func linkPath(purpose alert.Purpose) string { return "alerts/" + string(purpose) + "/" }
-
 func (s *Site) linkRoutes(purpose alert.Purpose, get, post linkHandler) {
-	for method, handle := range map[string]linkHandler{"GET /": get, "POST /": post} {
-		s.route(method+linkPath(purpose)+"{token}", func(v *visit) (*page, error) {
+	for method, handle := range map[string]linkHandler{"GET ": get, "POST ": post} {
+		s.route(method+purpose.Path()+"{token}", func(v *visit) (*page, error) {
 			v.w.Header().Set("X-Robots-Tag", "noindex")
 			holder, err := s.LinkHolder(v.ctx, purpose, v.r.PathValue("token"))
 			if err != nil {

@@ -31,7 +31,7 @@ var (
 func (s *Site) guarded(handle handler) handler {
 	return func(v *visit) (*page, error) {
 		// Mail providers send many people's unsubscribes from a few addresses, and the link is the proof.
-		if strings.HasPrefix(v.r.URL.Path, "/"+linkPath(alert.Unsubscribe)) {
+		if strings.HasPrefix(v.r.URL.Path, alert.Unsubscribe.Path()) {
 			return handle(v)
 		}
 		if otherSites.Check(v.r) != nil {

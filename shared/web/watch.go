@@ -105,7 +105,7 @@ func wishOf(answer compare.Answer, market compare.Market) wishForm {
 		return wishForm{Currency: currency}
 	}
 	target := minor(*price, currency) * 95 / 100
-	if unit := minor("1", currency); target >= 10*unit {
+	if unit := currency.Unit(); target >= 10*unit {
 		return wishForm{currency, fmt.Sprint(int64(target / unit))}
 	}
 	return wishForm{currency, currency.Format(max(target, 1))}
