@@ -87,7 +87,6 @@ func (s *server) alertRoutes() {
 		}
 		return nil, s.Postgres.DeleteAlert(ctx, shopper, in.ID)
 	}, needsShopper)
-	s.shopperRoutes()
 }
 
 func (s *server) addAlert(ctx context.Context, in *newAlertInput) (*reply[alert.Summary], error) {

@@ -20,14 +20,16 @@ import (
 type server struct {
 	*stores.Stores
 	mux *http.ServeMux
-	// public routes need no key; admin routes start with /admin and need the admin token.
-	public, admin huma.API
-	comparisons   *compare.Service
-	keys          apikey.Ring
-	limiter       *ratelimit.Limiter
-	hub           *stream.Hub
-	streams       atomic.Int64
-	site          *web.Site
+	// public routes need no key; admin routes start with /admin and need the admin token; shop
+	// routes start with /retailers and take that retailer's key too.
+	public, admin, shop huma.API
+
+	comparisons *compare.Service
+	keys        apikey.Ring
+	limiter     *ratelimit.Limiter
+	hub         *stream.Hub
+	streams     atomic.Int64
+	site        *web.Site
 }
 
 func newServer(clients *stores.Stores) *server {
@@ -54,7 +56,7 @@ func NewEvents(clients *stores.Stores) http.Handler {
 // New returns all routes, and the site's pages.
 func New(clients *stores.Stores) http.Handler {
 	s := newServer(clients)
-	s.admin, s.site = s.adminGroup(), web.New(clients, s.comparisons, s.limiter)
+	s.admin, s.shop, s.site = s.adminGroup(), s.retailerGroup(), web.New(clients, s.comparisons, s.limiter)
 	s.mux.HandleFunc("/", s.notFound)
 
 	s.healthRoutes()
@@ -65,9 +67,13 @@ func New(clients *stores.Stores) http.Handler {
 	s.eventRoutes()
 	s.rateRoutes()
 	s.alertRoutes()
+	s.shopperRoutes()
 	s.retailerRoutes()
+	s.keyRoutes()
 	s.uploadRoutes()
+	s.feedRoutes()
 	s.sourceRoutes()
+	s.pushRoutes()
 	s.crawlRoutes()
 	s.reviewRoutes()
 	s.priceRoutes()

@@ -3,8 +3,6 @@ package api
 import (
 	"context"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"lowtide/shared/upload"
 )
 
@@ -19,11 +17,11 @@ type feedSettingsInput struct {
 	Body upload.Settings
 }
 
-func (s *server) feedRoutes(shop huma.API) {
-	route(shop, "GET /{retailer}/feeds", "List feeds", s.feeds)
-	route(shop, "PATCH /{retailer}/feeds/{name}", "Add or change a feed", s.saveFeed)
-	route(shop, "DELETE /{retailer}/feeds/{name}", "Remove a feed", s.removeFeed)
-	route(shop, "POST /{retailer}/feeds/{name}/fetch", "Fetch a feed now", func(ctx context.Context, in *feedInput) (*reply[upload.Feed], error) {
+func (s *server) feedRoutes() {
+	route(s.shop, "GET /{retailer}/feeds", "List feeds", s.feeds)
+	route(s.shop, "PATCH /{retailer}/feeds/{name}", "Add or change a feed", s.saveFeed)
+	route(s.shop, "DELETE /{retailer}/feeds/{name}", "Remove a feed", s.removeFeed)
+	route(s.shop, "POST /{retailer}/feeds/{name}/fetch", "Fetch a feed now", func(ctx context.Context, in *feedInput) (*reply[upload.Feed], error) {
 		if err := s.Postgres.FetchSoon(ctx, in.Retailer, in.Name); err != nil {
 			return nil, err
 		}

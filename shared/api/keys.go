@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"lowtide/shared/apikey"
+	"lowtide/shared/awsauth"
 	"lowtide/shared/problem"
 )
 
@@ -31,12 +32,18 @@ type keysInput struct {
 	Retailer string `query:"retailer" pattern:"^[A-Za-z0-9._-]*$"`
 }
 
+type s3CredentialsReply struct {
+	CacheControl string `header:"Cache-Control"`
+	Body         awsauth.S3Credentials
+}
+
 func (s *server) keyRoutes() {
 	route(s.admin, "POST /keys", "Add a key", s.addKey, created)
 	route(s.admin, "GET /keys", "List keys", func(ctx context.Context, in *keysInput) (*reply[List[apikey.Key]], error) {
 		return list(s.Postgres.Keys(ctx, in.Retailer))
 	})
 	route(s.admin, "POST /keys/revoke", "Revoke keys", s.revokeKeys)
+	route(s.shop, "POST /{retailer}/s3-credentials", "Get S3 credentials", s.lendS3Credentials)
 }
 
 func (s *server) addKey(ctx context.Context, in *struct{ Body NewKey }) (*reply[IssuedKey], error) {
@@ -58,4 +65,16 @@ func (s *server) revokeKeys(ctx context.Context, in *struct{ Body Revocation }) 
 		err = problem.NotFound.Errorf("there is no such key; `lowtide key list` shows them")
 	}
 	return list(keys, err)
+}
+
+func (s *server) lendS3Credentials(ctx context.Context, in *OfRetailer) (*s3CredentialsReply, error) {
+	shop, err := s.Postgres.Retailer(ctx, in.Retailer)
+	if err != nil {
+		return nil, err
+	}
+	if s.Settings.UploadRoleARN == "" {
+		return nil, problem.Conflict.Errorf("only a deployment on AWS has S3 credentials to lend; here, upload with `lowtide feed push` and the retailer's key")
+	}
+	lent, err := s.UploadRole().Lend(ctx, shop.ID)
+	return &s3CredentialsReply{CacheControl: "no-store", Body: lent}, err
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"lowtide/shared/awsauth"
 	"lowtide/shared/kafka"
 	"lowtide/shared/problem"
 	"lowtide/shared/replay"
@@ -20,11 +19,6 @@ type NewReplay struct {
 	Since time.Time `json:"since" doc:"From the records that reached Kafka at this time on"`
 }
 
-type s3CredentialsReply struct {
-	CacheControl string `header:"Cache-Control"`
-	Body         awsauth.S3Credentials
-}
-
 func (s *server) operationRoutes() {
 	route(s.admin, "GET /status", "Show status", func(ctx context.Context, _ *struct{}) (*reply[status.Report], error) {
 		return ok(s.Status(ctx), nil)
@@ -33,7 +27,6 @@ func (s *server) operationRoutes() {
 	route(s.admin, "GET /replays/{id}", "Show a replay", func(ctx context.Context, in *idInput) (*reply[*replay.Replay], error) {
 		return ok(s.Postgres.Replay(ctx, in.ID))
 	})
-	route(s.retailerGroup(), "POST /{retailer}/s3-credentials", "Get S3 credentials", s.lendS3Credentials)
 }
 
 func (s *server) requestReplay(ctx context.Context, in *struct{ Body NewReplay }) (*reply[*replay.Replay], error) {
@@ -45,16 +38,4 @@ func (s *server) requestReplay(ctx context.Context, in *struct{ Body NewReplay }
 		return nil, problem.Invalid.Errorf("%s is in the future, so there is nothing to read again", in.Body.Since.Format(time.RFC3339))
 	}
 	return ok(s.Postgres.RequestReplay(ctx, in.Body.Group, in.Body.Since))
-}
-
-func (s *server) lendS3Credentials(ctx context.Context, in *OfRetailer) (*s3CredentialsReply, error) {
-	shop, err := s.Postgres.Retailer(ctx, in.Retailer)
-	if err != nil {
-		return nil, err
-	}
-	if s.Settings.UploadRoleARN == "" {
-		return nil, problem.Conflict.Errorf("only a deployment on AWS has S3 credentials to lend; here, upload with `lowtide feed push` and the retailer's key")
-	}
-	lent, err := s.UploadRole().Lend(ctx, shop.ID)
-	return &s3CredentialsReply{CacheControl: "no-store", Body: lent}, err
 }

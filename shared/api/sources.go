@@ -38,7 +38,6 @@ func (s *server) sourceRoutes() {
 	})
 	route(s.admin, "POST /sources/{id}/run", "Poll a source now", s.runSource)
 	route(s.admin, "DELETE /sources/{id}", "Remove a source", s.removeSource)
-	route(s.retailerGroup(), "POST /{retailer}/offers", "Push offers", s.pushOffers, func(o *huma.Operation) { o.MaxBodyBytes = 5 << 20 })
 }
 
 func (s *server) saveSource(ctx context.Context, in *struct{ Body NewSource }) (*sourceReply, error) {

@@ -68,16 +68,15 @@ type sheetReply struct {
 }
 
 func (s *server) uploadRoutes() {
-	shop := s.retailerGroup()
-	route(shop, "POST /{retailer}/uploads", "Start an upload", s.startUpload, created)
-	route(shop, "GET /{retailer}/uploads", "List uploads", func(ctx context.Context, in *uploadsInput) (*reply[List[upload.Report]], error) {
+	route(s.shop, "POST /{retailer}/uploads", "Start an upload", s.startUpload, created)
+	route(s.shop, "GET /{retailer}/uploads", "List uploads", func(ctx context.Context, in *uploadsInput) (*reply[List[upload.Report]], error) {
 		return list(s.Postgres.Reports(ctx, in.Retailer, in.State, in.Limit))
 	})
-	route(shop, "GET /{retailer}/uploads/report", "Get the report on a file", s.fileReport)
-	route(shop, "GET /{retailer}/uploads/{id}", "Get the report on an upload", func(ctx context.Context, in *uploadInput) (*reply[upload.Report], error) {
+	route(s.shop, "GET /{retailer}/uploads/report", "Get the report on a file", s.fileReport)
+	route(s.shop, "GET /{retailer}/uploads/{id}", "Get the report on an upload", func(ctx context.Context, in *uploadInput) (*reply[upload.Report], error) {
 		return ok(s.OwnReport(ctx, in.Retailer, in.ID))
 	})
-	route(shop, "GET /{retailer}/uploads/{id}/rejected.csv", "Get the rejected rows of an upload", s.rejectedRows)
+	route(s.shop, "GET /{retailer}/uploads/{id}/rejected.csv", "Get the rejected rows of an upload", s.rejectedRows)
 
 	route(s.admin, "GET /uploads", "List the uploads of all retailers", func(ctx context.Context, in *UploadFilter) (*reply[List[upload.Report]], error) {
 		return list(s.Postgres.Reports(ctx, "", in.State, in.Limit))
@@ -86,8 +85,6 @@ func (s *server) uploadRoutes() {
 	route(s.admin, "POST /uploads/{id}/approve", "Delist what an upload lacks", s.decideDelisting(upload.Approved), accepted)
 	route(s.admin, "POST /uploads/{id}/decline", "Keep what an upload lacks", s.decideDelisting(upload.Declined), accepted)
 
-	s.feedRoutes(shop)
-	s.keyRoutes()
 }
 
 func (s *server) startUpload(ctx context.Context, in *newUploadInput) (*reply[UploadSlot], error) {

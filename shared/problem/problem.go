@@ -4,6 +4,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"net/http"
 )
 
 // Kind is what went wrong, in the caller's terms.
@@ -34,4 +35,17 @@ func (k Kind) Errorf(format string, args ...any) error {
 func (k Kind) Is(err error) bool {
 	found, ok := errors.AsType[*Error](err)
 	return ok && found.Kind == k
+}
+
+// Status is the HTTP status that answers a problem of this kind.
+func (k Kind) Status() int {
+	switch k {
+	case NotFound:
+		return http.StatusNotFound
+	case Conflict:
+		return http.StatusConflict
+	case Gone:
+		return http.StatusGone
+	}
+	return http.StatusBadRequest
 }

@@ -48,19 +48,6 @@ func Strictest(policies []Policy) (all Policy) {
 	return all
 }
 
-// Duration is written as in "30s" or "6h".
-type Duration time.Duration
-
-// MarshalText implements encoding.TextMarshaler.
-func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) error {
-	length, err := time.ParseDuration(string(text))
-	*d = Duration(length)
-	return err
-}
-
 // Kind is "partner", "amazon" or "ebay".
 func (d *Definition) Kind() string {
 	switch {

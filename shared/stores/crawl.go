@@ -9,6 +9,8 @@ import (
 	"lowtide/shared/link"
 	"lowtide/shared/pace"
 	"lowtide/shared/polite"
+	"lowtide/shared/problem"
+	"lowtide/shared/retailer"
 )
 
 // web fetches through the operator's proxies, if there are any, and checks their health until the context ends.
@@ -64,4 +66,21 @@ func (s *Stores) ExpireEvidence(ctx context.Context) error {
 		}
 	}
 	return s.Postgres.ForgetEvidence(ctx, keys)
+}
+
+// SaveShop adds or replaces a shop to scrape.
+func (s *Stores) SaveShop(ctx context.Context, definition *crawl.Definition) (crawl.Status, error) {
+	if !retailer.IsName(definition.Retailer) {
+		return crawl.Status{}, problem.Invalid.Errorf("retailer: give the ID of a registered retailer")
+	}
+	if err := definition.Complete(); err != nil {
+		return crawl.Status{}, err
+	}
+	if _, err := s.Postgres.Retailer(ctx, definition.Retailer); err != nil {
+		return crawl.Status{}, err
+	}
+	if err := s.Postgres.SaveCrawlShop(ctx, definition); err != nil {
+		return crawl.Status{}, err
+	}
+	return s.Postgres.CrawlShop(ctx, definition.Retailer)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 
-	"lowtide/shared/crawl"
 	"lowtide/shared/problem"
 	"lowtide/shared/retailer"
 	"lowtide/shared/source"
@@ -59,23 +58,6 @@ func (s *Stores) RemoveSource(ctx context.Context, id string) (source.Status, er
 		return status, err
 	}
 	return status, s.keepCredentials(ctx, id, source.Credentials{})
-}
-
-// SaveShop adds or replaces a shop to scrape.
-func (s *Stores) SaveShop(ctx context.Context, definition *crawl.Definition) (crawl.Status, error) {
-	if !retailer.IsName(definition.Retailer) {
-		return crawl.Status{}, problem.Invalid.Errorf("retailer: give the ID of a registered retailer")
-	}
-	if err := definition.Complete(); err != nil {
-		return crawl.Status{}, err
-	}
-	if _, err := s.Postgres.Retailer(ctx, definition.Retailer); err != nil {
-		return crawl.Status{}, err
-	}
-	if err := s.Postgres.SaveCrawlShop(ctx, definition); err != nil {
-		return crawl.Status{}, err
-	}
-	return s.Postgres.CrawlShop(ctx, definition.Retailer)
 }
 
 func (s *Stores) keepCredentials(ctx context.Context, id string, credentials source.Credentials) error {
