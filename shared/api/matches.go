@@ -18,10 +18,6 @@ type SplitOff struct {
 	ListingIDs []string `json:"listing_ids" minItems:"1" maxItems:"1000"`
 }
 
-type matchInput struct {
-	ID string `path:"id"`
-}
-
 type joinInput struct {
 	ID   string `path:"id"`
 	Body Destination
@@ -48,7 +44,7 @@ func (s *server) matchRoutes() {
 	route(s.admin, "POST /match-decisions/{id}/undo", "Undo a match decision", s.undoMatch)
 }
 
-func (s *server) placedListings(ctx context.Context, in *matchInput) (*reply[List[grouping.Listing]], error) {
+func (s *server) placedListings(ctx context.Context, in *textIDInput) (*reply[List[grouping.Listing]], error) {
 	product, err := s.FindProduct(ctx, in.ID)
 	if err != nil {
 		return nil, err
@@ -74,7 +70,7 @@ func (s *server) split(ctx context.Context, in *splitInput) (*reply[grouping.Dec
 	return ok(s.DecideMatch(ctx, grouping.Order{Action: grouping.Split, Subject: ids[0], Listings: ids[1:]}))
 }
 
-func (s *server) undoMatch(ctx context.Context, in *matchInput) (*reply[grouping.Decision], error) {
+func (s *server) undoMatch(ctx context.Context, in *textIDInput) (*reply[grouping.Decision], error) {
 	ids, err := matchIDs(in.ID)
 	if err != nil {
 		return nil, err
@@ -91,19 +87,4 @@ func matchIDs(texts ...string) ([]int64, error) {
 		}
 	}
 	return ids, nil
-}
-
-type matchQueue struct{ *server }
-
-func (q matchQueue) waiting(ctx context.Context, limit int) ([]any, error) {
-	reviews, err := q.Postgres.MatchReviews(ctx, limit)
-	items := make([]any, len(reviews))
-	for i, review := range reviews {
-		items[i] = review
-	}
-	return items, err
-}
-
-func (q matchQueue) decide(ctx context.Context, number int64, accept bool) (any, error) {
-	return q.SettleMatchReview(ctx, number, accept)
 }

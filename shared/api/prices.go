@@ -11,18 +11,14 @@ type Decided struct {
 	More    bool `json:"more"`
 }
 
-type uploadDecisionInput struct {
-	ID int64 `path:"id" minimum:"1"`
-}
-
 func (s *server) priceRoutes() {
 	route(s.admin, "POST /uploads/{id}/reviews/accept", "Accept the held prices of an upload", s.decideUpload(true))
 	route(s.admin, "POST /uploads/{id}/reviews/reject", "Reject the held prices of an upload", s.decideUpload(false))
 }
 
-func (s *server) decideUpload(accept bool) func(context.Context, *uploadDecisionInput) (*reply[Decided], error) {
+func (s *server) decideUpload(accept bool) func(context.Context, *idInput) (*reply[Decided], error) {
 	const withinGatewayLimit = 15 * time.Second
-	return func(ctx context.Context, in *uploadDecisionInput) (*reply[Decided], error) {
+	return func(ctx context.Context, in *idInput) (*reply[Decided], error) {
 		if _, err := s.Postgres.Report(ctx, in.ID); err != nil {
 			return nil, err
 		}
@@ -37,19 +33,4 @@ func (s *server) decideUpload(accept bool) func(context.Context, *uploadDecision
 		}
 		return ok(result, nil)
 	}
-}
-
-type priceQueue struct{ *server }
-
-func (q priceQueue) waiting(ctx context.Context, limit int) ([]any, error) {
-	items, err := q.Postgres.PriceReviews(ctx, limit)
-	waiting := make([]any, len(items))
-	for i, item := range items {
-		waiting[i] = item
-	}
-	return waiting, err
-}
-
-func (q priceQueue) decide(ctx context.Context, number int64, accept bool) (any, error) {
-	return q.SettlePriceReview(ctx, number, accept)
 }

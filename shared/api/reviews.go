@@ -7,21 +7,9 @@ import (
 	"lowtide/shared/problem"
 )
 
-// reviewQueue is one kind of review. Its IDs are its kind's first letter and a number, such as "p12".
-type reviewQueue interface {
-	// waiting returns open reviews, the most useful first.
-	waiting(ctx context.Context, limit int) ([]any, error)
-	// decide returns the review as it then stands.
-	decide(ctx context.Context, number int64, accept bool) (any, error)
-}
-
 type reviewsInput struct {
 	Kind  string `query:"kind" enum:"price,match" doc:"By default both"`
 	Limit int    `query:"limit" minimum:"1" maximum:"1000" default:"100" doc:"Of each kind"`
-}
-
-type decisionInput struct {
-	ID string `path:"id"`
 }
 
 func (s *server) reviewRoutes() {
@@ -30,30 +18,39 @@ func (s *server) reviewRoutes() {
 	route(s.admin, "POST /reviews/{id}/reject", "Reject a review", s.decideReview(false))
 }
 
-func (s *server) reviewQueues() map[string]reviewQueue {
-	return map[string]reviewQueue{"price": priceQueue{s}, "match": matchQueue{s}}
-}
-
 func (s *server) reviews(ctx context.Context, in *reviewsInput) (*reply[List[any]], error) {
 	var all []any
-	for _, kind := range []string{"price", "match"} {
-		if in.Kind == "" || in.Kind == kind {
-			waiting, err := s.reviewQueues()[kind].waiting(ctx, in.Limit)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, waiting...)
+	if in.Kind != "match" {
+		prices, err := s.Postgres.PriceReviews(ctx, in.Limit)
+		if err != nil {
+			return nil, err
 		}
+		all = appendAll(all, prices)
 	}
-	return list(all, nil)
+	if in.Kind == "price" {
+		return list(all, nil)
+	}
+	matches, err := s.Postgres.MatchReviews(ctx, in.Limit)
+	return list(appendAll(all, matches), err)
 }
 
-func (s *server) decideReview(accept bool) func(context.Context, *decisionInput) (*reply[any], error) {
-	return func(ctx context.Context, in *decisionInput) (*reply[any], error) {
-		for kind, queue := range s.reviewQueues() {
-			if number, err := strconv.ParseInt(in.ID[1:], 10, 64); err == nil && in.ID[0] == kind[0] {
-				return ok(queue.decide(ctx, number, accept))
-			}
+func appendAll[T any](all []any, more []T) []any {
+	for _, item := range more {
+		all = append(all, item)
+	}
+	return all
+}
+
+// decideReview takes an ID that is its kind's first letter and a number, such as "p12".
+func (s *server) decideReview(accept bool) func(context.Context, *textIDInput) (*reply[any], error) {
+	return func(ctx context.Context, in *textIDInput) (*reply[any], error) {
+		switch number, err := strconv.ParseInt(in.ID[1:], 10, 64); {
+		case err == nil && in.ID[0] == 'p':
+			item, err := s.SettlePriceReview(ctx, number, accept)
+			return ok[any](item, err)
+		case err == nil && in.ID[0] == 'm':
+			item, err := s.SettleMatchReview(ctx, number, accept)
+			return ok[any](item, err)
 		}
 		return nil, problem.NotFound.Errorf("there is no review %.40q", in.ID)
 	}

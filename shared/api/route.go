@@ -51,6 +51,10 @@ type idInput struct {
 	ID int64 `path:"id"`
 }
 
+type textIDInput struct {
+	ID string `path:"id"`
+}
+
 // route registers a handler under a pattern such as "GET /compare".
 func route[In, Out any](group huma.API, pattern, summary string, handle func(context.Context, *In) (*Out, error), options ...func(*huma.Operation)) {
 	method, address, _ := strings.Cut(pattern, " ")
