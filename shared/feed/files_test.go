@@ -122,6 +122,18 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestAFenceOrACommentBeforeATreeIsNamed(t *testing.T) {
+	const products = `[{"sku":"a","price":1}]`
+	for file, line := range map[string]string{
+		"```json\r\n" + products + "\r\n```":      "```json",
+		"// exported\n\n// today\n" + products:    "// exported",
+		"~~~\n" + rss("<g:id>a</g:id>") + "\n~~~": "~~~",
+	} {
+		assert.Contains(t, refusal(t, file, in("US")).Message, fmt.Sprintf("a Markdown fence or a comment, %q,", line))
+	}
+	assert.Len(t, read(t, "# Price list\nsku,price\na,1\n", in("US")), 1)
+}
+
 var selfClosing = []string{
 	gzipped(clean), zipped("a.csv", clean),
 	rss("<g:id>a</g:id><g:price>15</g:price>", "<g:id>b</g:id><g:price><![CDATA[25]]></g:price>"),

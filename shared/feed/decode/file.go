@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 )
 
 // Kind is how a file is written, once unpacked.
@@ -93,8 +94,23 @@ func (f *File) recognise(head []byte) error {
 		f.Kind = XML
 	case startsJSON(start):
 		f.Kind = JSON
+	default:
+		return checkPreamble(start)
 	}
 	return nil
+}
+
+// preamble matches a Markdown fence or lines of comment, as text that was copied from a chat or a manual has.
+var preamble = regexp.MustCompile("^((```|~~~|//|/\\*|#).*\\s+)+")
+
+// checkPreamble keeps JSON or XML under such lines from being taken for a table with no header.
+func checkPreamble(start []byte) error {
+	rest := start[len(preamble.Find(start)):]
+	if !startsJSON(rest) && !bytes.HasPrefix(rest, []byte("<")) {
+		return nil
+	}
+	line, _, _ := bytes.Cut(start, []byte("\n"))
+	return Refuse("unsupported_format", "the file has a Markdown fence or a comment, %.40q, before its JSON or XML; remove it, and any at the end", bytes.TrimSpace(line))
 }
 
 // startsJSON tells JSON from a title such as "[Draft] Price list".
