@@ -24,13 +24,10 @@ type scrapeAdd struct {
 }
 
 func (c *scrapeAdd) Run(ctx context.Context, server client.Client) error {
-	text, err := os.ReadFile(c.File)
+	var definition crawl.Definition
+	text, err := readDefinition(c.File, &definition)
 	if err != nil {
 		return err
-	}
-	var definition crawl.Definition
-	if err := yaml.UnmarshalStrict(text, &definition); err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
 	}
 	// Only the text still shows a selector that YAML took for a comment.
 	var written struct{ Selectors json.RawMessage }

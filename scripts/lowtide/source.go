@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
-	"sigs.k8s.io/yaml"
 
 	"lowtide/shared/api"
 	"lowtide/shared/client"
@@ -28,12 +27,8 @@ type sourceCommand struct {
 
 // readSource takes a credential that is written as ${NAME} from the environment.
 func readSource(path string) (definition api.NewSource, err error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
+	if _, err := readDefinition(path, &definition); err != nil {
 		return definition, err
-	}
-	if err := yaml.UnmarshalStrict(text, &definition); err != nil {
-		return definition, fmt.Errorf("%s: %w", path, err)
 	}
 	for name, value := range definition.Credentials {
 		if variable, is := strings.CutPrefix(value, "${"); is && strings.HasSuffix(variable, "}") {
