@@ -54,7 +54,7 @@ func (db *DB) SaveCrawlShop(ctx context.Context, d *crawl.Definition) error {
 			claim = s.claim + 1, claimed_until = '-infinity', task = ''`, d.Retailer, d)
 	writes.Queue(stopRun, d.Retailer)
 	writes.Queue(`DELETE FROM crawl_pages WHERE retailer_id = $1`, d.Retailer)
-	return db.pool.SendBatch(ctx, &writes).Close()
+	return orInvalidText(db.pool.SendBatch(ctx, &writes).Close())
 }
 
 // PauseCrawlShop stops a shop's crawling at once, or lets it go on.

@@ -57,7 +57,7 @@ func (db *DB) SaveSource(ctx context.Context, d *source.Definition) (entries []c
 			INSERT INTO sources AS s (id, retailer_id, definition) VALUES ($1, $2, $3)
 			ON CONFLICT (id) DO UPDATE SET retailer_id = $2, definition = $3, due_at = now(), claim = s.claim + 1, cursor = '', failures = 0`,
 			d.ID, d.Retailer, d); err != nil {
-			return err
+			return orInvalidText(err)
 		}
 		if err := tx.saveSelection(ctx, d); err != nil {
 			return err

@@ -239,6 +239,7 @@ func TestADescriptionIsCheckedAndNeedsTheAdmin(t *testing.T) {
 		"products: [SITE/p/a]\nterms: {allow_crawling: false, basis: they said no}": "only if its terms allow",
 		terms:                                  "under categories, sitemaps or products",
 		terms + "products: [shop.example/p/a]": "starts with https://",
+		terms + "products: [SITE]\ninclude: \"a\\0\"":                   "has a NUL character",
 		terms + "products: [SITE]\nrobots: false":                       `unknown field "robots"`,
 		terms + "products: [SITE]\nselectors: {product: {price: '[['}}": "product.price",
 	} {
