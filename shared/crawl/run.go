@@ -46,12 +46,15 @@ type Counts struct {
 	Failed    int       `json:"failed" doc:"Listings and pages that could not be read"`
 	Usual     int       `json:"usual" doc:"How many listings earlier runs sent or left to other sources"`
 	Queued    int       `json:"queued" doc:"Pages that it has come across"`
-	LeftOut   int       `json:"left_out" doc:"Pages that max_pages left no room for"`
+	LeftOut   int       `json:"left_out" doc:"Pages that max_pages left for later runs"`
 	Pages     int       `json:"pages" doc:"Pages that were read"`
 	Unchanged int       `json:"unchanged" doc:"Those that were as before"`
 	Rendered  int       `json:"rendered" doc:"Those that Chromium rendered"`
 	Forbidden int       `json:"forbidden" doc:"Pages that robots.txt disallows"`
 	Failures  []Failure `json:"failures,omitempty" doc:"The first 20"`
+
+	Round       int64 `json:"round,string" doc:"The run that began the pass over the shop which this one is part of. That is itself, unless max_pages left pages to it"`
+	FoundBefore int   `json:"found_before" doc:"Listings that the round's earlier runs sent or left to other sources"`
 }
 
 // Failure is something that could not be read.
@@ -63,6 +66,13 @@ type Failure struct {
 
 // Found is what runs are compared by.
 func (c *Counts) Found() int { return c.Sent + c.Covered }
+
+// Follow has a run go on with the round of the last like one, if that left pages out, and else begin one.
+func (r *Run) Follow(last Counts) {
+	if r.Round = r.ID; last.LeftOut > 0 {
+		r.Round, r.LeftOut, r.FoundBefore = last.Round, last.LeftOut, last.FoundBefore+last.Found()
+	}
+}
 
 func (c *Counts) fail(failure Failure) {
 	c.Failed++
@@ -82,8 +92,8 @@ func brief(text string) string {
 	return plaintext.Storable(fmt.Sprintf("%.400s", text))
 }
 
-// judge gives the outcome of a run that reached its last page, given what earlier ones found. A shop that
-// has really shrunk stops drifting once most of those are small too.
+// judge gives the outcome of a run that reached its last page, given what earlier rounds found. A shop that
+// has really shrunk stops drifting once most of those are small too. Only a round's last run can be compared.
 func (c *Counts) judge(earlier []int) (Outcome, string) {
 	if earlier = slices.Sorted(slices.Values(earlier)); len(earlier) > 0 {
 		c.Usual = earlier[len(earlier)/2]
@@ -92,17 +102,21 @@ func (c *Counts) judge(earlier []int) (Outcome, string) {
 	if len(c.Failures) > 0 {
 		cause = fmt.Sprintf("; %s: %s", c.Failures[0].URL, c.Failures[0].Reason)
 	}
-	switch found := c.Found(); {
+	found, endsRound := c.Found(), c.LeftOut == 0
+	if endsRound {
+		found += c.FoundBefore
+	}
+	switch {
 	case found == 0 && c.Forbidden > 0 && c.Failed == 0:
 		return Forbidden, "robots.txt does not let Lowtide read the shop's pages" + cause
 	case found == 0 && c.Pages == 0:
 		return Failed, "no page could be read" + cause
-	case found == 0:
+	case found == 0 && (endsRound || c.Failed > 0):
 		return Drift, "no listings were found" + cause
+	case !endsRound:
+		return Done, fmt.Sprintf("max_pages left out %d pages, which the next run goes on with", c.LeftOut)
 	case 2*found < c.Usual:
 		return Drift, fmt.Sprintf("only %d listings were found, where %d are usual%s", found, c.Usual, cause)
-	case c.LeftOut > 0:
-		return Done, fmt.Sprintf("max_pages left out %d pages", c.LeftOut)
 	}
 	return Done, ""
 }

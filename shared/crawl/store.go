@@ -105,8 +105,10 @@ type Store interface {
 	// EndCrawl saves the run as ended, and makes the next due after a rest.
 	EndCrawl(ctx context.Context, claim *Claim, setbacks int, rest time.Duration) error
 
-	// QueueLeads adds the pages that the run starts from.
+	// QueueLeads puts the run in its round, and adds the pages that a round starts from.
 	QueueLeads(ctx context.Context, claim *Claim, leads []Lead) error
+	// QueueLeftOut adds some of the pages that the round's earlier runs left, if there is room, and counts the rest.
+	QueueLeftOut(ctx context.Context, claim *Claim) error
 	// TakePage returns the next page in a state, and moves it to the back in case it kills its reader.
 	TakePage(ctx context.Context, claim *Claim, state State) (*Page, error)
 	HasPage(ctx context.Context, claim *Claim, state State) (bool, error)
@@ -118,7 +120,7 @@ type Store interface {
 	ClaimSKUs(ctx context.Context, claim *Claim, via offer.Page, items []offer.Item) ([]string, error)
 	// CountMatched counts the run's observations that have been applied, and those in another retailer's product.
 	CountMatched(ctx context.Context, claim *Claim) (matched, shared int, err error)
-	// EarlierFinds returns how many listings the last like runs found, leaving out those that found none.
+	// EarlierFinds returns how many listings the last like rounds found, leaving out those that found none.
 	EarlierFinds(ctx context.Context, claim *Claim) ([]int, error)
 	NoteEvidence(ctx context.Context, key string) error
 	// HastenLinkCheck has the links to a page checked now.

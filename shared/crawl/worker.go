@@ -66,8 +66,21 @@ func (c *Crawler) work(ctx context.Context, claim *Claim, renderer Renderer) err
 	return err
 }
 
-// take also gives a crawler the browser's pages once there is no browser, to get from them what it can.
+// take turns to the pages that earlier runs left out when no other waits.
 func (w *worker) take(ctx context.Context) (*Page, error) {
+	for {
+		page, err := w.takeQueued(ctx)
+		if !errors.Is(err, ErrNoPage) || w.Run.LeftOut == 0 || w.Run.Queued >= w.MaxPages {
+			return page, err
+		}
+		if err := w.Store.QueueLeftOut(ctx, w.Claim); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// takeQueued also gives a crawler the browser's pages once there is no browser, to get from them what it can.
+func (w *worker) takeQueued(ctx context.Context) (*Page, error) {
 	page, err := w.Store.TakePage(ctx, w.Claim, w.state())
 	if errors.Is(err, ErrNoPage) && w.NoBrowser != "" {
 		return w.Store.TakePage(ctx, w.Claim, ForBrowser)

@@ -88,8 +88,9 @@ func (db *DB) EndCrawl(ctx context.Context, claim *crawl.Claim, setbacks int, re
 // EarlierFinds implements crawl.Store.
 func (db *DB) EarlierFinds(ctx context.Context, claim *crawl.Claim) ([]int, error) {
 	return collect(ctx, db.pool, pgx.RowTo[int], `
-		SELECT found FROM crawl_runs, LATERAL (SELECT (counts->>'sent')::integer + (counts->>'covered')::integer AS found) f
+		SELECT found FROM crawl_runs, LATERAL (SELECT (counts->>'sent')::integer + (counts->>'covered')::integer + (counts->>'found_before')::integer AS found) f
 		WHERE retailer_id = $1 AND scope = (SELECT scope FROM crawl_runs WHERE id = $2) AND outcome IN ('done', 'drift') AND found > 0
+			AND counts->>'left_out' = '0'
 		ORDER BY id DESC LIMIT 7`, claim.Retailer, claim.Run.ID)
 }
 

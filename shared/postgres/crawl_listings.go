@@ -27,7 +27,7 @@ func (db *DB) KnownListings(ctx context.Context, retailer string, pages []offer.
 }
 
 // ClaimSKUs implements crawl.Store. A product is the same one if it has its page, its title or its
-// barcode. It has been renamed if a whole run no longer has the page that showed its SKU.
+// barcode. It has been renamed if a whole round no longer has the page that showed its SKU.
 func (db *DB) ClaimSKUs(ctx context.Context, claim *crawl.Claim, via offer.Page, items []offer.Item) ([]string, error) {
 	taken, err := collect(ctx, db.pool, pgx.RowTo[string], `
 		WITH shown AS (
@@ -38,13 +38,13 @@ func (db *DB) ClaimSKUs(ctx context.Context, claim *crawl.Claim, via offer.Page,
 			ON CONFLICT (retailer_id, sku) DO UPDATE SET page = excluded.page, title = excluded.title, gtin = excluded.gtin, via = $6
 			WHERE s.page = excluded.page OR CASE WHEN s.gtin <> '' AND excluded.gtin <> '' THEN s.gtin = excluded.gtin ELSE s.title = excluded.title END
 				OR $8 AND NOT s.contested AND NOT EXISTS (
-					SELECT FROM crawl_pages WHERE retailer_id = $1 AND kind = 'product' AND page = s.via AND page <> $6 AND run_id = $7)
+					SELECT FROM crawl_pages WHERE retailer_id = $1 AND kind = 'product' AND page = s.via AND page <> $6 AND run_id >= $7)
 			RETURNING sku)
 		SELECT sku FROM shown EXCEPT SELECT sku FROM claimed`, claim.Retailer,
 		column(items, func(i offer.Item) string { return i.SKU }),
 		column(items, func(i offer.Item) int64 { return int64(offer.PageOf(i.URL)) }),
 		column(items, func(i offer.Item) int64 { return int64(xxhash.Sum64String(i.Title)) }),
-		column(items, func(i offer.Item) string { return i.GTIN }), int64(via), claim.Run.ID, claim.Run.Category == "")
+		column(items, func(i offer.Item) string { return i.GTIN }), int64(via), claim.Run.Round, claim.Run.Category == "" && claim.Run.LeftOut == 0)
 	if err == nil && len(taken) > 0 {
 		_, err = db.pool.Exec(ctx, `UPDATE crawl_skus SET contested = true WHERE retailer_id = $1 AND sku = ANY($2) AND NOT contested`, claim.Retailer, taken)
 	}

@@ -12,50 +12,6 @@ import (
 	"lowtide/shared/offer"
 )
 
-// QueueLeads implements crawl.Store.
-func (db *DB) QueueLeads(ctx context.Context, claim *crawl.Claim, leads []crawl.Lead) error {
-	var scope offer.Page
-	for _, lead := range leads {
-		scope += offer.PageOf(lead.URL)
-	}
-	return db.underCrawl(ctx, claim, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `UPDATE crawl_runs SET scope = $2 WHERE id = $1`, claim.Run.ID, int64(scope)); err != nil {
-			return err
-		}
-		return queueLeads(ctx, tx, claim, leads)
-	})
-}
-
-// queueLeads adds the pages that the run does not have, as far as it has room. Lists come first and
-// then the products that have waited longest, so runs that are cut short still get to them all.
-func queueLeads(ctx context.Context, tx pgx.Tx, claim *crawl.Claim, leads []crawl.Lead) error {
-	if len(leads) == 0 {
-		return nil
-	}
-	var fresh, queued int
-	err := tx.QueryRow(ctx, `
-		WITH fresh AS (
-			SELECT DISTINCT ON (kind, page) * FROM unnest($3::text[], $4::bigint[], $5::text[], $6::bytea[]) WITH ORDINALITY AS u(kind, page, state, lead, place)
-			WHERE (SELECT run_id FROM crawl_pages p WHERE p.retailer_id = $1 AND p.kind = u.kind AND p.page = u.page) IS DISTINCT FROM $2
-			ORDER BY kind, page, place),
-		queued AS (
-			INSERT INTO crawl_pages AS p (retailer_id, run_id, kind, page, state, lead, turn)
-			SELECT $1, $2, kind, page, state, lead, timestamptz 'epoch' + place * interval '1 ms' - array_position('{product,sitemap,category}', kind) * interval '1 day'
-			FROM fresh ORDER BY place LIMIT $7
-			ON CONFLICT (retailer_id, kind, page) DO UPDATE SET run_id = $2, lead = excluded.lead, attempts = 0, takes = 0, sent = NULL,
-				state = CASE WHEN p.rendered THEN 'browser' ELSE excluded.state END,
-				turn = CASE p.kind WHEN 'product' THEN p.tried_at ELSE excluded.turn END
-			RETURNING 1)
-		SELECT (SELECT count(*) FROM fresh), (SELECT count(*) FROM queued)`, claim.Retailer, claim.Run.ID,
-		column(leads, func(l crawl.Lead) string { return string(l.Kind) }),
-		column(leads, func(l crawl.Lead) int64 { return int64(offer.PageOf(l.URL)) }),
-		column(leads, func(l crawl.Lead) string { return string(l.State) }),
-		column(leads, asJSON), claim.MaxPages-claim.Run.Queued).Scan(&fresh, &queued)
-	claim.Run.Queued += queued
-	claim.Run.LeftOut += fresh - queued
-	return err
-}
-
 // asJSON is for bytea, since jsonb refuses some of the characters that a page can hold.
 func asJSON[T crawl.Lead | crawl.Memory](value T) []byte {
 	encoded, _ := json.Marshal(value)
@@ -118,12 +74,14 @@ func (db *DB) ForgetEvidence(ctx context.Context, keys []string) error {
 	return err
 }
 
-// TrimCrawls forgets old runs, with the pages that no later run came across, and old robots.txt files.
+// TrimCrawls forgets old rounds, with the pages that no later run came across, and old robots.txt files.
 func (db *DB) TrimCrawls(ctx context.Context) error {
 	const age = 60 * 24 * time.Hour
 	_, err := db.pool.Exec(ctx, `
 		WITH runs AS (
 			DELETE FROM crawl_runs r WHERE ended_at < now() - $1::interval AND EXISTS (SELECT FROM crawl_runs WHERE retailer_id = r.retailer_id AND id > r.id)
+				AND NOT EXISTS (
+					SELECT FROM crawl_runs WHERE retailer_id = r.retailer_id AND started_at > now() - $1::interval AND (counts->>'round')::bigint <= r.id)
 			RETURNING retailer_id, id),
 		pages AS (DELETE FROM crawl_pages p USING runs WHERE p.retailer_id = runs.retailer_id AND p.run_id = runs.id)
 		DELETE FROM robots_files WHERE fetched_at < now() - $1::interval`, age)
