@@ -12,7 +12,7 @@ import (
 // leftOut follows the state of a page that its run has no room for, so that no worker takes it yet.
 const leftOut = `' later'`
 
-// QueueLeads implements crawl.Store.
+// QueueLeads implements crawl.Store. No round outlasts its definition, since a new one drops the pages.
 func (db *DB) QueueLeads(ctx context.Context, claim *crawl.Claim, leads []crawl.Lead) error {
 	var scope offer.Page
 	for _, lead := range leads {
@@ -22,7 +22,9 @@ func (db *DB) QueueLeads(ctx context.Context, claim *crawl.Claim, leads []crawl.
 		var last crawl.Counts
 		if err := tx.QueryRow(ctx, `
 			UPDATE crawl_runs r SET scope = $2 WHERE id = $1
-			RETURNING coalesce((SELECT counts FROM crawl_runs WHERE retailer_id = r.retailer_id AND scope = $2 AND id < $1 ORDER BY id DESC LIMIT 1), '{}')`,
+			RETURNING coalesce((
+				SELECT counts FROM crawl_runs JOIN crawl_shops USING (retailer_id)
+				WHERE retailer_id = r.retailer_id AND scope = $2 AND id < $1 AND started_at >= recorded_at ORDER BY id DESC LIMIT 1), '{}')`,
 			claim.Run.ID, int64(scope)).Scan(&last); err != nil {
 			return err
 		}
