@@ -34,11 +34,11 @@ Oak garden bench;Wireless gaming mouse;12,50;0
 func TestOffersInAFileAreGrouped(t *testing.T) {
 	t.Parallel()
 	stdout, stderr, err := try(t, "offers", `retailer,sku,title,price,cluster
-Shop One,1,Bosch SMS2ITW08G Dishwasher,399.00,a
-Shop One,2,Bosch KGN39VL3AG Fridge Freezer,,b
+Shop One,9,Bosch SMS2ITW08G Dishwasher,399.00,a
 Shop Two,1,bosch sms2itw08g freestanding dishwasher,,a
+Shop One,2,Bosch KGN39VL3AG Fridge Freezer,,b
 `)
 	require.NoError(t, err, stderr)
-	assert.Equal(t, "retailer,sku,product\nShop One,1,1\nShop One,2,2\nShop Two,1,1\n", stdout)
+	assert.Equal(t, "retailer,sku,product\nShop One,9,1\nShop Two,1,1\nShop One,2,3\n", stdout)
 	assert.Contains(t, stderr, "F1 100.0")
 }

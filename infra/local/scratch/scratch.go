@@ -79,7 +79,8 @@ func (d *Database) Products(ctx context.Context, offers []dataset.Offer) ([]int6
 	}
 	products := make([]int64, len(offers))
 	return products, d.DB.InBatch(ctx, func(tx pipeline.Tx) error {
-		listings, err := tx.ListingsBySKU(ctx, keys)
+		// It sorts the keys that it is given.
+		listings, err := tx.ListingsBySKU(ctx, slices.Clone(keys))
 		productOf := map[pipeline.SKUKey]int64{}
 		for _, l := range listings {
 			productOf[pipeline.SKUKey{Retailer: l.Retailer, SKU: l.SKU}] = l.ProductID
