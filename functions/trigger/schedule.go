@@ -23,7 +23,7 @@ const lastCall = 10 * time.Second
 
 // Throughout is a chore that runs until its context ends, which is shortly before the function must.
 func Throughout(name string, run func(context.Context)) Chore {
-	return Chore{Name: name, Every: time.Hour, Do: func(ctx context.Context) error {
+	return Chore{Name: name, Every: pace.OnceATick, Do: func(ctx context.Context) error {
 		deadline, _ := ctx.Deadline()
 		ctx, cancel := context.WithDeadline(ctx, deadline.Add(-lastCall))
 		defer cancel()

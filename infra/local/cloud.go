@@ -99,7 +99,7 @@ func (c *cloud) watch(clients *stores.Stores, prefix string) triggers.Watch {
 		List: clients.Bucket.List, IsWhole: func(string) bool { return true }, Every: time.Second,
 	}
 	if folder := c.services.Folder; folder != nil {
-		watch.List, watch.IsWhole, watch.Every = folder.List, folder.IsWhole, 100*time.Millisecond
+		watch.List, watch.IsWhole, watch.Stirred, watch.Every = folder.List, folder.IsWhole, folder.Stirred, 100*time.Millisecond
 	}
 	return watch
 }

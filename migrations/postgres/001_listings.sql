@@ -41,6 +41,7 @@ CREATE UNIQUE INDEX listings_by_sku ON listings (retailer_id, sku) WHERE sku <> 
 CREATE UNIQUE INDEX listings_unnamed ON listings (retailer_id, page) WHERE sku = '';
 CREATE INDEX listings_by_page ON listings (page);
 CREATE INDEX listings_by_product ON listings (product_id);
+CREATE INDEX listings_held ON listings (product_id) WHERE hold IS NOT NULL;
 
 CREATE TABLE listing_details (
     listing_id  bigint PRIMARY KEY,

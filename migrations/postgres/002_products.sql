@@ -6,8 +6,11 @@ CREATE TABLE products (
     title     text NOT NULL,
     brand     text NOT NULL,
     category  text NOT NULL,
-    image_url text NOT NULL
+    image_url text NOT NULL,
+    -- It has had enough listings for the others to cast doubt on one. The detector passes over the rest.
+    crowded   boolean NOT NULL DEFAULT false
 );
+CREATE INDEX products_crowded ON products (id) WHERE crowded;
 
 -- A key leads to one listing of each product that has it, and to few products.
 CREATE TABLE match_keys (

@@ -2,18 +2,35 @@ package postgres
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"lowtide/shared/match/grouping"
 )
 
-// Hits implements grouping.Store.
-func (tx *Tx) Hits(ctx context.Context, keys []int64, limit int) ([]grouping.Hit, error) {
-	return collect(ctx, tx, pgx.RowToStructByPos[grouping.Hit], `
-		SELECT k.key, m.listing_id, l.product_id FROM unnest($1::bigint[]) AS k(key),
-		LATERAL (SELECT listing_id FROM match_keys m WHERE m.key = k.key ORDER BY listing_id LIMIT $2) m
-		JOIN listings l ON l.id = m.listing_id`, keys, limit)
+// Hits implements grouping.Store. A listing is found under several keys, and its product is read once.
+func (tx *Tx) Hits(ctx context.Context, keys []int64) ([]grouping.Hit, error) {
+	var hits []grouping.Hit
+	var hit grouping.Hit
+	productOf := map[int64]int64{}
+	rows, _ := tx.Query(ctx, `SELECT key, listing_id FROM match_keys WHERE key = ANY($1) ORDER BY key, listing_id`, keys)
+	if _, err := pgx.ForEachRow(rows, []any{&hit.Key, &hit.ListingID}, func() error {
+		hits, productOf[hit.ListingID] = append(hits, hit), 0
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	rows, _ = tx.Query(ctx, `SELECT id, product_id FROM listings WHERE id = ANY($1)`, slices.Sorted(maps.Keys(productOf)))
+	_, err := pgx.ForEachRow(rows, []any{&hit.ListingID, &hit.ProductID}, func() error {
+		productOf[hit.ListingID] = hit.ProductID
+		return nil
+	})
+	for i := range hits {
+		hits[i].ProductID = productOf[hits[i].ListingID]
+	}
+	return hits, err
 }
 
 // Rosters implements grouping.Store.
@@ -52,7 +69,9 @@ func (tx *Tx) SaveGrouping(ctx context.Context, c *grouping.Changes) error {
 		writes.Queue(`DELETE FROM match_reviews WHERE listing_id = ANY($1) AND decision_id IS NULL`, c.Rematched)
 	}
 	// In key order, neighbouring entries find their page of the index already at hand.
-	writes.Queue(`INSERT INTO match_keys SELECT * FROM unnest($1::bigint[], $2::bigint[]) ORDER BY 1 ON CONFLICT DO NOTHING`, entryArrays(c.Filed)...)
+	const file = `INSERT INTO match_keys SELECT unnest($1::bigint[]), unnest($2::bigint[]) ORDER BY 1`
+	writes.Queue(file, entryArrays(c.Filed)...)
+	writes.Queue(file+` ON CONFLICT DO NOTHING`, entryArrays(c.Refiled)...)
 	writes.Queue(`
 		INSERT INTO match_placements (listing_id, decision_id, confidence, reason)
 		SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::float8[], $4::text[])

@@ -48,7 +48,10 @@ func (tx *Tx) Doubted(ctx context.Context, listingIDs []int64) (map[int64]bool, 
 // find anything. That is few of them, so the others' rows never leave the database.
 func (tx *Tx) suspects(ctx context.Context, products []int64) ([]listing.Edit, error) {
 	products, err := collect(ctx, tx, pgx.RowTo[int64], `
-		SELECT product_id FROM listings WHERE product_id = ANY($1) GROUP BY product_id
+		SELECT product_id FROM listings WHERE product_id = ANY(ARRAY(
+			SELECT id FROM products WHERE id = ANY($1) AND crowded
+			UNION ALL SELECT product_id FROM listings WHERE product_id = ANY($1) AND hold IS NOT NULL))
+		GROUP BY product_id
 		HAVING count(*) > 3 AND 2 * max(price) > 3 * min(price) OR count(*) > 2 AND bool_or(hold IS NOT NULL)`, products)
 	if err != nil {
 		return nil, err

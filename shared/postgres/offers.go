@@ -50,19 +50,10 @@ func (db *DB) ProductOffers(ctx context.Context, id int64) (compare.Product, []c
 // ProductsOffers is ProductOffers for several, by ID. A listing whose link is dead reads as delisted.
 // Each OFFSET 0 keeps a step a look-up by key, however small the tables were when the statement was planned.
 func (db *DB) ProductsOffers(ctx context.Context, ids []int64) (map[int64]compare.Product, map[int64][]compare.Listing, error) {
-	products, listings := map[int64]compare.Product{}, map[int64][]compare.Listing{}
-	var p compare.Product
-	var l compare.Listing
 	var reads pgx.Batch
-	reads.Queue(`
-		SELECT p.* FROM unnest($1::bigint[]) AS k(id),
-		LATERAL (SELECT id, title, brand, category, image_url FROM products WHERE id = k.id OFFSET 0) p`, ids).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, []any{&p.ID, &p.Title, &p.Brand, &p.Category, &p.ImageURL}, func() error {
-			products[p.ID] = p
-			return nil
-		})
-		return err
-	})
+	products, listings := queueProducts(&reads, ids), map[int64][]compare.Listing{}
+	var product int64
+	var l compare.Listing
 	reads.Queue(`
 		SELECT k.id, l.id, l.retailer_id, (SELECT country FROM retailers WHERE id = l.retailer_id), l.sku, d.title, d.url, d.gtin,
 			coalesce(d.attributes->>'size', ''), l.currency, l.price, l.shipping,
@@ -73,11 +64,11 @@ func (db *DB) ProductsOffers(ctx context.Context, ids []int64) (map[int64]compar
 		LATERAL (SELECT * FROM listing_details WHERE listing_id = l.id OFFSET 0) d
 		LEFT JOIN LATERAL (SELECT * FROM retailer_policies WHERE retailer_id = l.retailer_id OFFSET 0) p ON true`, ids).Query(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, []any{
-			&p.ID, &l.ID, &l.Retailer, &l.Country, &l.SKU, &l.Title, &l.URL, &l.GTIN, &l.Size, &l.Currency, (*amount)(&l.Price), (*amount)(&l.Shipping),
+			&product, &l.ID, &l.Retailer, &l.Country, &l.SKU, &l.Title, &l.URL, &l.GTIN, &l.Size, &l.Currency, (*amount)(&l.Price), (*amount)(&l.Shipping),
 			&l.Availability, &l.Condition, &l.Version, &l.ListedAt, &l.SeenAt, &l.StaleAt, (*[]byte)(&l.Trail), &l.UnderReview,
 			&l.Apart, &l.NoHistory,
 		}, func() error {
-			listings[p.ID] = append(listings[p.ID], l)
+			listings[product] = append(listings[product], l)
 			return nil
 		})
 		return err

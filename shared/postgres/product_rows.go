@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const productColumns = `title, brand, category, image_url`
+
 // describeProducts brings the rows of the products that edits joined, left or redescribed up to
 // date. Each column comes from the founding listing, or else from the oldest that has a value.
 func (tx *Tx) describeProducts(ctx context.Context, fresh, altered []edit) error {
@@ -28,10 +30,10 @@ func (tx *Tx) describeProducts(ctx context.Context, fresh, altered []edit) error
 				FROM (SELECT d.* FROM listings l JOIN listing_details d ON d.listing_id = l.id
 					WHERE l.product_id = p.id ORDER BY l.id <> p.id, l.id) members) d),
 		emptied AS (DELETE FROM products WHERE id = ANY(ARRAY(SELECT id FROM described WHERE listings = 0)))
-		INSERT INTO products AS p (id, title, brand, category, image_url)
-		SELECT id, title, brand, category, image_url FROM described WHERE listings > 0
-		ON CONFLICT (id) DO UPDATE SET (title, brand, category, image_url) = (excluded.title, excluded.brand, excluded.category, excluded.image_url)
-		WHERE (p.title, p.brand, p.category, p.image_url) <> (excluded.title, excluded.brand, excluded.category, excluded.image_url)`,
+		INSERT INTO products AS p (id, `+productColumns+`, crowded)
+		SELECT id, `+productColumns+`, listings > 3 FROM described WHERE listings > 0
+		ON CONFLICT (id) DO UPDATE SET (`+productColumns+`, crowded) = (`+qualified("excluded", productColumns)+`, p.crowded OR excluded.crowded)
+		WHERE (`+qualified("p", productColumns)+`) <> (`+qualified("excluded", productColumns)+`) OR excluded.crowded > p.crowded`,
 		slices.Compact(ids))
 	return err
 }

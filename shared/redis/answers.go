@@ -83,11 +83,14 @@ func (c *Cache) Put(ctx context.Context, q compare.Question, product int64, leas
 		until = time.Now().Add(lifetime)
 	}
 	stored := append(binary.BigEndian.AppendUint64(nil, uint64(until.UnixMilli())), answer...)
-	err := putScript.Run(ctx, c.client, []string{productKey(product)}, lease, markField(q), answerField(q), stored).Err()
-	if err != nil || q.Ref.ID == product {
-		return err
-	}
-	return c.client.Set(ctx, pointerKey(q.Ref), product, lifetime).Err()
+	_, err := c.client.Pipelined(ctx, func(pipe goredis.Pipeliner) error {
+		putScript.Eval(ctx, pipe, []string{productKey(product)}, lease, markField(q), answerField(q), stored)
+		if q.Ref.ID != product {
+			pipe.Set(ctx, pointerKey(q.Ref), product, lifetime)
+		}
+		return nil
+	})
+	return err
 }
 
 // Evict drops the products' answers and voids their leases.

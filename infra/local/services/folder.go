@@ -19,7 +19,9 @@ import (
 // Folder is where the embedded S3 keeps its bucket. A file copied in is an object like any other.
 type Folder struct {
 	Root string
-	put  sync.Map
+	// Stirred has a value after a file has come through the S3 protocol.
+	Stirred chan struct{}
+	put     sync.Map
 }
 
 // settleTime is how long a file must have stayed the same, for writers that close it between parts.
@@ -58,6 +60,10 @@ func (f *Folder) notePuts(next http.Handler) http.Handler {
 		if _, key, _ := strings.Cut(r.URL.Path[1:], "/"); r.Method == http.MethodPut {
 			f.put.Store(key, time.Now())
 			time.AfterFunc(settleTime, func() { f.put.Delete(key) })
+			select {
+			case f.Stirred <- struct{}{}:
+			default:
+			}
 		}
 	})
 }

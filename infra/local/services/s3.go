@@ -30,7 +30,7 @@ func (s *Services) startS3(context.Context) error {
 		return err
 	}
 	keys := aws.Credentials{AccessKeyID: "lowtide", SecretAccessKey: listen.password}
-	s.Folder = &Folder{Root: root}
+	s.Folder = &Folder{Root: root, Stirred: make(chan struct{}, 1)}
 	server := &http.Server{Handler: signedBy(keys, s.Folder.notePuts(gofakes3.New(backend).Server())), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listen.listener) }()
 	s.onStop(func() { _ = server.Close() })

@@ -15,7 +15,6 @@ import (
 
 	"lowtide/functions/trigger"
 	"lowtide/shared/bucket"
-	"lowtide/shared/pace"
 	"lowtide/shared/upload"
 )
 
@@ -27,9 +26,13 @@ type Watch struct {
 	// IsWhole has the last word on an object that is about to be announced.
 	IsWhole func(key string) bool
 	Every   time.Duration
+	// Stirred, if there is one, says that it is worth looking sooner.
+	Stirred <-chan struct{}
 	// Journal is a folder with a file for each event that has been handled, so a restart repeats the rest.
 	Journal string
 }
+
+const maxRest = 2 * time.Second
 
 // S3 calls a function for each new object: a retailer's one after another, oldest first.
 func S3(ctx context.Context, f Function, w Watch) {
@@ -37,8 +40,9 @@ func S3(ctx context.Context, f Function, w Watch) {
 	defer calls.Wait()
 	var busy sync.Map
 	handled := map[string]bool{}
-	for ready := true; ready; ready = pace.Sleep(ctx, w.Every) == nil {
+	for ctx.Err() == nil {
 		var objects []upload.Object
+		started := time.Now()
 		f.persist(ctx, func() (err error) { objects, err = w.List(ctx, w.Prefix); return err })
 		objects = slices.DeleteFunc(objects, func(o upload.Object) bool { return handled[o.Key+o.Sequencer] })
 		slices.SortFunc(objects, func(a, b upload.Object) int { return a.At.Compare(b.At) })
@@ -57,6 +61,16 @@ func S3(ctx context.Context, f Function, w Watch) {
 				calls.Go(func() { defer busy.Delete(shop); w.announce(ctx, f, object) })
 			}
 		}
+		w.rest(ctx, time.Since(started))
+	}
+}
+
+// rest keeps looking at a large folder to a hundredth of a processor.
+func (w Watch) rest(ctx context.Context, looked time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-w.Stirred:
+	case <-time.After(max(w.Every, min(100*looked, maxRest))):
 	}
 }
 

@@ -3,9 +3,11 @@ package grouping
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"lowtide/shared/match"
+	"lowtide/shared/parallel"
 )
 
 // A listing is compared with at most this many products, and about this many listings of each.
@@ -81,7 +83,10 @@ func (w *workspace) loadCandidates(ctx context.Context, arriving []*Member) erro
 			witnesses = append(witnesses, w.witnesses(m, l)...)
 		}
 	}
-	return w.loadMembers(ctx, witnesses)
+	if err := w.loadMembers(ctx, witnesses); err != nil {
+		return err
+	}
+	return parallel.Each(slices.Collect(maps.Values(w.members)), func(m *Member) { m.profile() })
 }
 
 // candidates includes the batch's own earlier listings. These can change the ranking, so a product

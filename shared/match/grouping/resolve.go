@@ -8,6 +8,7 @@ import (
 	"lowtide/shared/listing"
 	"lowtide/shared/match"
 	"lowtide/shared/offer"
+	"lowtide/shared/parallel"
 )
 
 // Resolve gives each new listing a product, and matches again those whose identity changed. It
@@ -51,6 +52,9 @@ func (w *workspace) admit(ctx context.Context, edits []*listing.Edit) ([]*Member
 		return nil, nil
 	}
 	if err := w.store.LockFounding(ctx); err != nil {
+		return nil, err
+	}
+	if err := parallel.Each(arriving, func(m *Member) { m.profile().Keys() }); err != nil {
 		return nil, err
 	}
 	var keys []int64

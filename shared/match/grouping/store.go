@@ -16,8 +16,8 @@ import (
 type Store interface {
 	// LockFounding lets one transaction at a time change which listings belong together.
 	LockFounding(ctx context.Context) error
-	// Hits returns the oldest listings stored under each key, up to a limit.
-	Hits(ctx context.Context, keys []int64, limit int) ([]Hit, error)
+	// Hits returns the listings stored under each key, oldest first.
+	Hits(ctx context.Context, keys []int64) ([]Hit, error)
 	// Rosters returns the listings of each product, up to a limit.
 	Rosters(ctx context.Context, products []int64, limit int) ([]Seat, error)
 	Members(ctx context.Context, listings []int64) ([]*Member, error)
@@ -75,9 +75,9 @@ type Doubt struct {
 
 // Changes is what a transaction has to save, besides the listings themselves.
 type Changes struct {
-	// Unfiled entries are removed before Filed ones are added.
-	Unfiled, Filed []Entry
-	Placed         []*Member
+	// Unfiled entries are removed first. Filed ones are of new listings, and Refiled ones may be there already.
+	Unfiled, Filed, Refiled []Entry
+	Placed                  []*Member
 	// Rematched listings lose their open reviews before Doubts are added.
 	Rematched []int64
 	Doubts    []Doubt

@@ -45,9 +45,11 @@ func (w *workspace) loadHits(ctx context.Context, keys []int64) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	hits, err := w.store.Hits(ctx, distinct(keys), ListingsPerKey)
+	hits, err := w.store.Hits(ctx, distinct(keys))
 	for _, hit := range hits {
-		w.filed[hit.Key] = append(w.filed[hit.Key], hit.ListingID)
+		if filed := w.filed[hit.Key]; len(filed) < ListingsPerKey {
+			w.filed[hit.Key] = append(filed, hit.ListingID)
+		}
 		if w.productOf[hit.ListingID] == 0 {
 			w.productOf[hit.ListingID] = hit.ProductID
 		}
@@ -114,12 +116,15 @@ func (w *workspace) loadMembers(ctx context.Context, ids []int64) error {
 // file stores a listing under those of its keys that do not yet lead to its product. One entry a
 // product keeps a popular one from crowding its variants out.
 func (w *workspace) file(m *Member) {
-	product := w.productOf[m.ID]
+	product, entries := w.productOf[m.ID], &w.changes.Refiled
+	if m.ProductID == 0 {
+		entries = &w.changes.Filed
+	}
 	for _, key := range m.profile().Keys() {
 		filed := w.filed[key]
 		if len(filed) < ListingsPerKey && !slices.ContainsFunc(filed, func(id int64) bool { return w.productOf[id] == product }) {
 			w.filed[key] = append(filed, m.ID)
-			w.changes.Filed = append(w.changes.Filed, Entry{key, m.ID})
+			*entries = append(*entries, Entry{key, m.ID})
 		}
 	}
 }
