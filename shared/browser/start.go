@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/chromedp/chromedp"
+
+	"lowtide/shared/browser/profile"
 )
 
 // ErrMissing means that Chromium is not installed.
@@ -50,13 +52,13 @@ func Start(ctx context.Context, options Options) (tab context.Context, stop func
 	if err != nil {
 		return nil, nil, err
 	}
-	home, err := os.MkdirTemp("", "lowtide-chromium-")
+	folder, removeFolder, err := profile.New()
 	if err != nil {
 		return nil, nil, err
 	}
 	flags := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.NoInheritEnv, chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+home, "TMPDIR="+os.TempDir()),
+		chromedp.UserDataDir(folder), chromedp.NoInheritEnv, chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+folder, "TMPDIR="+folder),
 	}, options.More)
 	if options.NoSandbox {
 		flags = append(flags, chromedp.NoSandbox)
@@ -66,7 +68,7 @@ func Start(ctx context.Context, options Options) (tab context.Context, stop func
 	stop = func() {
 		closeTab()
 		release()
-		_ = os.RemoveAll(home)
+		removeFolder()
 	}
 	if err := chromedp.Do(tab); err != nil {
 		stop()

@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"lowtide/shared/browser/profile"
 	"lowtide/shared/config"
 )
 
@@ -30,25 +30,20 @@ func (c *Child) Launch(_ context.Context, retailer string, token int64) (string,
 	if c.Settings.BrowserProgram == "" {
 		return "", errors.New("neither LOWTIDE_BROWSER_TASK nor LOWTIDE_BROWSER_PROGRAM is set")
 	}
-	// A child that is killed cannot remove Chromium's profile, so its parent does.
-	scratch, err := os.MkdirTemp("", "lowtide-render-")
-	if err != nil {
-		return "", err
-	}
 	var complaints bytes.Buffer
 	command := exec.Command(c.Settings.BrowserProgram, "render", "--child", retailer, strconv.FormatInt(token, 10))
-	command.Stderr, command.Env = &complaints, append(os.Environ(), "TMPDIR="+scratch)
+	command.Stderr = &complaints
 	input, err := command.StdinPipe()
 	if err == nil {
 		err = command.Start()
 	}
 	if err != nil {
-		return "", errors.Join(err, os.Remove(scratch))
+		return "", err
 	}
 	task := fmt.Sprint("process ", command.Process.Pid)
 	c.deaths.Delete(task)
 	go func() {
-		defer os.RemoveAll(scratch)
+		defer profile.Sweep()
 		// If the child cannot take them it has ended, and Wait says why.
 		_ = json.NewEncoder(input).Encode(c.Settings)
 		if err := command.Wait(); err != nil {

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -52,9 +54,15 @@ func TestAShopThatNeedsJavaScript(t *testing.T) {
 	s.shows("a", "12.00")
 }
 
-func TestABrowserTaskThatDiesIsReplaced(t *testing.T) {
+func TestABrowserTaskThatDiesIsReplacedAndLeavesNoFiles(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, shared)
+	// Chromium's socket needs a shorter path than a test's own folder has.
+	temporary, err := os.MkdirTemp("", "")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(temporary) })
+	files := func() []string { found, _ := filepath.Glob(filepath.Join(temporary, "*hrom*")); return found }
+	lowtide := rig.Own(t, allowLoopback, "TMPDIR="+temporary)
+	s := newSite(t, lowtide)
 	s.stockByScript()
 	s.sellByScript("10.00")
 	reached := make(chan struct{})
@@ -65,11 +73,13 @@ func TestABrowserTaskThatDiesIsReplaced(t *testing.T) {
 
 	var task string
 	var process int
-	require.NoError(t, shared.Database(t).QueryRow(t.Context(), `SELECT task FROM crawl_shops WHERE retailer_id = $1`, s.ID).Scan(&task))
-	_, err := fmt.Sscanf(task, "process %d", &process)
+	require.NoError(t, lowtide.Database(t).QueryRow(t.Context(), `SELECT task FROM crawl_shops WHERE retailer_id = $1`, s.ID).Scan(&task))
+	_, err = fmt.Sscanf(task, "process %d", &process)
 	require.NoError(t, err)
+	require.Len(t, files(), 1)
 	require.NoError(t, syscall.Kill(process, syscall.SIGKILL))
 	is(t, s.ended(), crawl.Done, 1, 1, 0)
+	rig.Eventually(t, func(t *assert.CollectT) { assert.Empty(t, files()) })
 }
 
 // proxy forwards plain HTTP for the user "lowtide", and marks what it passes on.
