@@ -67,10 +67,11 @@ func (c *cloud) attach(ctx context.Context, function sam.Function, trigger sam.T
 		c.gateway.Handle(trigger.Route(), routes[function.Name](clients))
 		return nil
 	}
-	if c.code(function.Name) == nil {
+	code := c.handlers()[function.Name]
+	if code == nil {
 		return errors.New("infra/local/functions.go does not list its code")
 	}
-	f := triggers.Function{Name: function.Name, Timeout: function.Timeout, Handler: c.code(function.Name)(clients)}
+	f := triggers.Function{Name: function.Name, Timeout: function.Timeout, Handler: code(clients)}
 	switch trigger.Type {
 	case sam.Kafka:
 		c.consumers.add(ctx, &c.running, properties.Group, func(ctx context.Context) {

@@ -25,28 +25,23 @@ import (
 )
 
 // handlers has the code of each function that an event starts, by the name of its folder.
-var handlers = map[string]trigger.Function{
-	"alert-checker":    alertchecker.New,
-	"feed-keeper":      feedkeeper.New,
-	"notifier":         notifier.New,
-	"anomaly-detector": anomalydetector.New,
-	"connector-fetch":  connectorfetch.New,
-	"feed-ingest":      feedingest.New,
-	"history-writer":   historywriter.New,
-	"price-pipeline":   pricepipeline.New,
-	"relay":            relay.New,
-	"housekeeper":      housekeeper.New,
-	"search-indexer":   searchindexer.New,
-	"link-checker":     linkchecker.New,
-	"crawler":          crawler.New,
-}
-
-// code is a function's entry in handlers. The monitor alone is told of this machine's own mappings.
-func (c *cloud) code(name string) trigger.Function {
-	if name == "monitor" {
-		return func(s *stores.Stores) lambda.Handler { return monitor.Over(s, &c.consumers) }
+func (c *cloud) handlers() map[string]trigger.Function {
+	return map[string]trigger.Function{
+		"alert-checker":    alertchecker.New,
+		"anomaly-detector": anomalydetector.New,
+		"connector-fetch":  connectorfetch.New,
+		"crawler":          crawler.New,
+		"feed-ingest":      feedingest.New,
+		"feed-keeper":      feedkeeper.New,
+		"history-writer":   historywriter.New,
+		"housekeeper":      housekeeper.New,
+		"link-checker":     linkchecker.New,
+		"monitor":          func(s *stores.Stores) lambda.Handler { return monitor.Over(s, &c.consumers) },
+		"notifier":         notifier.New,
+		"price-pipeline":   pricepipeline.New,
+		"relay":            relay.New,
+		"search-indexer":   searchindexer.New,
 	}
-	return handlers[name]
 }
 
 // routes has the code of each HTTP function, less its adapter for API Gateway.

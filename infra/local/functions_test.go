@@ -37,12 +37,12 @@ func TestTheTemplateTheCodeAndTheSamplesNameTheSameFunctions(t *testing.T) {
 		assert.FileExists(t, filepath.Join(rig.Root, "functions", f.Name, "bootstrap", "main.go"))
 		assert.FileExists(t, filepath.Join(rig.Root, "events", f.Name+".json"))
 	}
-	assert.ElementsMatch(t, names, slices.Concat(slices.Collect(maps.Keys(handlers)), slices.Collect(maps.Keys(routes)), []string{"monitor"}))
+	assert.ElementsMatch(t, names, slices.Concat(slices.Collect(maps.Keys(new(cloud).handlers())), slices.Collect(maps.Keys(routes))))
 }
 
 // The samples are written from AWS's documentation, so they check the handlers apart from the local triggers.
 func TestTheSamplesTellOneStory(t *testing.T) {
-	running := rig.Own(t)
+	running, handlers := rig.Own(t), new(cloud).handlers()
 	for name, value := range running.Env {
 		t.Setenv(name, value)
 	}
