@@ -32,6 +32,8 @@ Parameters:
   Bucket: {Type: AWS::SSM::Parameter::Value<String>}
   BucketArn: {Type: AWS::SSM::Parameter::Value<String>}
   BrowserCluster: {Type: AWS::SSM::Parameter::Value<String>}
+  BrowserSecurityGroup: {Type: AWS::SSM::Parameter::Value<String>}
+  BrowserLoginArn: {Type: AWS::SSM::Parameter::Value<String>}
   BrowserTask: {Type: AWS::SSM::Parameter::Value<String>}
   AdminTokenArn: {Type: AWS::SSM::Parameter::Value<String>}
   SigningSecretArn: {Type: AWS::SSM::Parameter::Value<String>}
@@ -46,9 +48,9 @@ Parameters:
 
 Mappings:
   Sizes:
-    dev: {ChoreMemory: 256, CrawlerMemory: 512, RequestsPerSecond: 100}
+    dev: {ChoreMemory: 256, CrawlerMemory: 512, RequestsPerSecond: 100, StreamsPerClient: "4"}
     # Some regions allow an account no burst above 1,250 requests.
-    prod: {ChoreMemory: 1024, CrawlerMemory: 1024, RequestsPerSecond: 1200}
+    prod: {ChoreMemory: 1024, CrawlerMemory: 1024, RequestsPerSecond: 1200, StreamsPerClient: "10"}
   # Every function has a cap, so that together they never want more connections than PostgreSQL has.
   # Three calls of a one-minute schedule can overlap.
   Copies:
@@ -80,6 +82,7 @@ Globals:
       Variables:
         LOWTIDE_DEPLOYMENT: !Ref AWS::StackName
         LOWTIDE_COUNTRY: !Ref Country
+        LOWTIDE_STREAM_LIMIT: !FindInMap [Sizes, !Ref Size, StreamsPerClient]
         LOWTIDE_POSTGRES_URL: !Sub ${PostgresUrl}&pool_max_conns=4
         LOWTIDE_POSTGRES_IAM: "true"
         LOWTIDE_REDIS_URL: !Ref CacheUrl
@@ -109,10 +112,11 @@ Resources:
           LOWTIDE_POSTGRES_IAM: "false"
           LOWTIDE_POSTGRES_LOGIN_ARN: !Ref PostgresLoginArn
           LOWTIDE_POSTGRES_CA_URL: !Sub https://truststore.pki.rds.amazonaws.com/${AWS::Region}/${AWS::Region}-bundle.pem
+          LOWTIDE_BROWSER_LOGIN_ARN: !Ref BrowserLoginArn
       Policies:
         - !Ref UseClickHouse
         - Statement:
-            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref PostgresLoginArn}
+            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: [!Ref PostgresLoginArn, !Ref BrowserLoginArn]}
 
   # The other functions get their code only once the schemas are ready for it.
   Schema:
@@ -222,7 +226,7 @@ Resources:
           LOWTIDE_BROWSER_CLUSTER: !Ref BrowserCluster
           LOWTIDE_BROWSER_TASK: !Ref BrowserTask
           LOWTIDE_BROWSER_SUBNETS: !Join [",", !Ref Subnets]
-          LOWTIDE_BROWSER_SECURITY_GROUPS: !Ref SecurityGroup
+          LOWTIDE_BROWSER_SECURITY_GROUPS: !Ref BrowserSecurityGroup
       Policies:
         - !Ref UsePostgres
         - !Ref UseCache

@@ -1,4 +1,4 @@
-// Package migrate brings both schemas up to date during a deployment, as a CloudFormation custom resource.
+// Package migrate makes the databases ready for a deployment's code, as a CloudFormation custom resource.
 package migrate
 
 import (
@@ -29,11 +29,10 @@ func New(s *stores.Stores) lambda.Handler {
 		deadline, _ := ctx.Deadline()
 		ctx, cancel := context.WithDeadline(ctx, deadline.Add(-timeToAnswer))
 		defer cancel()
-		err := migrate(ctx, s)
-		if err == nil && isRestore(event) {
-			err = s.Postgres.AfterRestore(ctx)
+		if err := migrate(ctx, s); err != nil {
+			return resource, nil, err
 		}
-		return resource, nil, err
+		return resource, nil, errors.Join(s.NoticeRestore(ctx, isRestore(event)), s.AdmitBrowser(ctx))
 	}))
 }
 

@@ -1,21 +1,37 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
 	"runtime"
 	"time"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsec2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsecs"
 	"github.com/aws/jsii-runtime-go"
 )
+
+// browserAccess is the task's own way to the stores. It runs shops' scripts without Chromium's
+// sandbox, so it shares neither the functions' logins nor their security group.
+type browserAccess struct {
+	group           awsec2.SecurityGroup
+	postgres, cache storeLogin
+}
+
+// browserACL lets the task take its turns at shops' hosts, and touch no other key of the cache.
+//
+//go:embed browser.acl
+var browserACL string
 
 // addBrowser describes the task that renders pages in Chromium. The crawler starts it when there are some.
 func (f *foundation) addBrowser() {
 	cluster := awsecs.NewCluster(f.stack, new("Browsers"), &awsecs.ClusterProps{Vpc: f.vpc, ClusterName: &f.name})
 	suppress(cluster, "ECS4", "Tasks last minutes, and the crawler reports those that fail.")
 
-	role := newRole(f.stack, "BrowserRole", "ecs-tasks", f.policies["UsePostgres"], f.policies["UseCache"], f.policies["WriteEvents"])
+	role := newRole(f.stack, "BrowserRole", "ecs-tasks", f.policies["WriteEvents"])
+	role.AddToPolicy(f.browser.postgres.allow)
+	role.AddToPolicy(f.browser.cache.allow)
 	role.AddToPolicy(allow("s3:PutObject", new(*f.values["BucketArn"]+"/pages/*")))
 	if f.ProxiesArn != "" {
 		role.AddToPolicy(allow("secretsmanager:GetSecretValue", &f.ProxiesArn))
@@ -54,6 +70,7 @@ func (f *foundation) addBrowser() {
 		onlyIf(allow("iam:PassRole", role.RoleArn(), task.ExecutionRole().RoleArn()), "iam:PassedToService", new("ecs-tasks.amazonaws.com")))
 	suppress(policy, "IAM5", "The wildcards stand for the revisions of one task definition and the tasks of one cluster.")
 	f.publish("BrowserCluster", cluster.ClusterName())
+	f.publish("BrowserSecurityGroup", f.browser.group.SecurityGroupId())
 	f.publish("BrowserTask", task.TaskDefinitionArn())
 }
 
@@ -61,9 +78,9 @@ func (f *foundation) browserSettings() *map[string]*string {
 	yes := new("true")
 	return &map[string]*string{
 		"LOWTIDE_DEPLOYMENT":      &f.name,
-		"LOWTIDE_POSTGRES_URL":    new(*f.values["PostgresUrl"] + "&pool_max_conns=4"),
+		"LOWTIDE_POSTGRES_URL":    new(*f.browser.postgres.url + "&pool_max_conns=4"),
 		"LOWTIDE_POSTGRES_IAM":    yes,
-		"LOWTIDE_REDIS_URL":       f.values["CacheUrl"],
+		"LOWTIDE_REDIS_URL":       f.browser.cache.url,
 		"LOWTIDE_REDIS_CLUSTER":   yes,
 		"LOWTIDE_REDIS_IAM_CACHE": f.values["CacheId"],
 		"LOWTIDE_KAFKA_BROKERS":   f.values["KafkaBrokers"],

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2/awselasticache"
 )
@@ -11,11 +12,15 @@ const cachePort = 6379
 // addCache makes nodes, since Serverless does not tell a client that it has restarted.
 func (f *foundation) addCache() {
 	engine := new("valkey")
-	user := awselasticache.NewCfnUser(f.stack, new("CacheUser"), &awselasticache.CfnUserProps{
-		Engine: engine, UserId: &f.name, UserName: &f.name, AccessString: new("on ~* +@all"), AuthenticationMode: map[string]string{"Type": "iam"},
-	})
+	newUser := func(id, name, access string) *string {
+		return awselasticache.NewCfnUser(f.stack, &id, &awselasticache.CfnUserProps{
+			Engine: engine, UserId: &name, UserName: &name, AccessString: &access, AuthenticationMode: map[string]string{"Type": "iam"},
+		}).Ref()
+	}
+	browserUser := f.name + "-browser"
 	users := awselasticache.NewCfnUserGroup(f.stack, new("CacheUsers"), &awselasticache.CfnUserGroupProps{
-		Engine: engine, UserGroupId: &f.name, UserIds: &[]*string{user.Ref()},
+		Engine: engine, UserGroupId: &f.name,
+		UserIds: &[]*string{newUser("CacheUser", f.name, "on ~* +@all"), newUser("BrowserCacheUser", browserUser, strings.TrimSpace(browserACL))},
 	})
 	subnets := awselasticache.NewCfnSubnetGroup(f.stack, new("CacheSubnets"), &awselasticache.CfnSubnetGroupProps{
 		Description: &f.name, SubnetIds: references(f.subnets(isolated)),
@@ -31,15 +36,21 @@ func (f *foundation) addCache() {
 		AutomaticFailoverEnabled: true, MultiAzEnabled: f.redundant,
 		AtRestEncryptionEnabled: true, TransitEncryptionEnabled: true, UserGroupIds: &[]*string{users.Ref()},
 		CacheSubnetGroupName: subnets.Ref(), Port: new(float64(cachePort)),
-		SecurityGroupIds: &[]*string{f.admitClients("Cache", cachePort, false).SecurityGroupId()},
+		SecurityGroupIds: &[]*string{f.admitClients("Cache", cachePort, false, f.browser.group).SecurityGroupId()},
 	})
-	suppress(group, "AEC5", "Another port would hide nothing: the subnets have no route out, and one security group is let in.")
+	suppress(group, "AEC5", "Another port would hide nothing: the subnets have no route out, and only two security groups are let in.")
 	suppress(group, "AEC6", "Clients sign in with IAM, which excludes an AUTH token.")
 	if !f.redundant {
 		suppress(group, "AEC4", "PostgreSQL answers while the cache is down.")
 	}
-	f.publishPolicy("UseCache", allow("elasticache:Connect", arn("elasticache", "replicationgroup:"+f.name), arn("elasticache", "user:"+f.name)))
-	f.publish("CacheUrl", new(fmt.Sprintf("rediss://%s@%s:%d", f.name, *group.AttrConfigurationEndPointAddress(), cachePort)))
+	as := func(user string) storeLogin {
+		return storeLogin{
+			url:   new(fmt.Sprintf("rediss://%s@%s:%d", user, *group.AttrConfigurationEndPointAddress(), cachePort)),
+			allow: allow("elasticache:Connect", arn("elasticache", "replicationgroup:"+f.name), arn("elasticache", "user:"+user)),
+		}
+	}
+	f.publishLogin("Cache", as(f.name))
+	f.browser.cache = as(browserUser)
 	f.publish("CacheId", group.Ref())
 }
 

@@ -26,8 +26,9 @@ type foundation struct {
 	deployment
 	stack awscdk.Stack
 	vpc   awsec2.Vpc
-	// clients is the security group of the functions and the browser, which the stores let in.
+	// clients is the security group of the functions, which the stores let in.
 	clients awsec2.SecurityGroup
+	browser browserAccess
 	// values and policies are what has been published, by name.
 	values   map[string]*string
 	policies map[string]awsiam.IManagedPolicy
@@ -88,6 +89,18 @@ func (f *foundation) publishPolicy(name string, statements ...awsiam.PolicyState
 	f.policies[name] = policy
 	f.publish(name, policy.ManagedPolicyArn())
 	return policy
+}
+
+// storeLogin is a store's address for one of its users, and the permission to log in as that user.
+type storeLogin struct {
+	url   *string
+	allow awsiam.PolicyStatement
+}
+
+// publishLogin publishes the functions' login to a store.
+func (f *foundation) publishLogin(store string, login storeLogin) {
+	f.publishPolicy("Use"+store, login.allow)
+	f.publish(store+"Url", login.url)
 }
 
 func (f *foundation) addSecrets() {

@@ -29,7 +29,7 @@ type topic struct {
 }
 
 func (f *foundation) addKafka() {
-	access := f.admitClients("Kafka", kafkaPort, true)
+	access := f.admitClients("Kafka", kafkaPort, true, f.browser.group)
 	// Lambda's pollers take the cluster's own security group, and not their function's.
 	access.AddIngressRule(access, awsec2.Port_AllTcp(), nil, nil)
 

@@ -29,7 +29,7 @@ func (f *foundation) addNetwork() {
 		TrafficType: awsec2.FlowLogTrafficType_REJECT,
 		Destination: awsec2.FlowLogDestination_ToCloudWatchLogs(f.newLogGroup("RefusedTraffic"), nil),
 	})
-	f.clients = f.newSecurityGroup("Clients", true)
+	f.clients, f.browser.group = f.newSecurityGroup("Clients", true), f.newSecurityGroup("BrowserTasks", true)
 
 	f.vpc.AddGatewayEndpoint(new("S3"), &awsec2.GatewayVpcEndpointOptions{Service: awsec2.GatewayVpcEndpointAwsService_S3()})
 	if f.redundant {
@@ -68,10 +68,12 @@ func (f *foundation) newSecurityGroup(id string, callsOut bool) awsec2.SecurityG
 	return awsec2.NewSecurityGroup(f.stack, &id, &awsec2.SecurityGroupProps{Vpc: f.vpc, AllowAllOutbound: &callsOut})
 }
 
-// admitClients returns a store's security group, with one port open to the functions.
-func (f *foundation) admitClients(store string, port float64, callsOut bool) awsec2.SecurityGroup {
+// admitClients returns a store's security group, with one port open to the functions and to any others.
+func (f *foundation) admitClients(store string, port float64, callsOut bool, others ...awsec2.SecurityGroup) awsec2.SecurityGroup {
 	group := f.newSecurityGroup(store+"Access", callsOut)
-	group.AddIngressRule(f.clients, awsec2.Port_Tcp(&port), nil, nil)
+	for _, peer := range append(others, f.clients) {
+		group.AddIngressRule(peer, awsec2.Port_Tcp(&port), nil, nil)
+	}
 	return group
 }
 

@@ -14,6 +14,8 @@ const (
 	postgresPort = 5432
 	// postgresName is both the database and its owner.
 	postgresName = "lowtide"
+	// browserRole is made by the migrate function.
+	browserRole = "lowtide_browser"
 )
 
 func (f *foundation) addPostgres() {
@@ -28,25 +30,40 @@ func (f *foundation) addPostgres() {
 	})
 	schedule.Node().AddDependency(f.wayOut())
 
-	// Functions show the proxy an IAM token. Only the proxy and the migrations use the password.
+	// Functions show the proxy an IAM token. Only the proxy and the migrations use the passwords.
 	proxy := awsrds.NewDatabaseProxy(f.stack, new("PostgresProxy"), &awsrds.DatabaseProxyProps{
-		DbProxyName: &f.name, ProxyTarget: awsrds.ProxyTarget_FromInstance(instance), Secrets: &[]awssecretsmanager.ISecret{login},
-		Vpc: f.vpc, VpcSubnets: private, SecurityGroups: &[]awsec2.ISecurityGroup{f.admitClients("PostgresProxy", postgresPort, true)},
+		DbProxyName: &f.name, ProxyTarget: awsrds.ProxyTarget_FromInstance(instance), Secrets: &[]awssecretsmanager.ISecret{login, f.newBrowserLogin()},
+		Vpc: f.vpc, VpcSubnets: private, SecurityGroups: &[]awsec2.ISecurityGroup{f.admitClients("PostgresProxy", postgresPort, true, f.browser.group)},
 		IamAuth: new(true), RequireTLS: new(true), MaxConnectionsPercent: new(90.0),
 		// A frozen function says no goodbye, and may have pinned a connection.
 		IdleClientTimeout: awscdk.Duration_Minutes(new(15.0)),
 		BorrowTimeout:     awscdk.Duration_Seconds(new(20.0)),
 	})
 	proxyID := awscdk.Fn_Select(new(6.0), awscdk.Fn_Split(new(":"), proxy.DbProxyArn(), nil))
-	f.publishPolicy("UsePostgres", allow("rds-db:connect", arn("rds-db", "dbuser:"+*proxyID+"/"+postgresName)))
-	f.publish("PostgresUrl", postgresURL(proxy.Endpoint()))
-	f.publish("PostgresDirectUrl", postgresURL(instance.DbInstanceEndpointAddress()))
+	as := func(user string) storeLogin {
+		return storeLogin{url: postgresURL(user, proxy.Endpoint()), allow: allow("rds-db:connect", arn("rds-db", "dbuser:"+*proxyID+"/"+user))}
+	}
+	f.publishLogin("Postgres", as(postgresName))
+	f.browser.postgres = as(browserRole)
+	f.publish("PostgresDirectUrl", postgresURL(postgresName, instance.DbInstanceEndpointAddress()))
 	f.publish("PostgresLoginArn", login.SecretArn())
 	f.keep("PostgresInstance", instance.InstanceIdentifier())
 }
 
-func postgresURL(host *string) *string {
-	return new(fmt.Sprintf("postgres://%s@%s:%d/%[1]s?sslmode=verify-full", postgresName, *host, postgresPort))
+func postgresURL(user string, host *string) *string {
+	return new(fmt.Sprintf("postgres://%s@%s:%d/%s?sslmode=verify-full", user, *host, postgresPort, postgresName))
+}
+
+func (f *foundation) newBrowserLogin() awssecretsmanager.Secret {
+	secret := awssecretsmanager.NewSecret(f.stack, new("BrowserLogin"), &awssecretsmanager.SecretProps{
+		Description: new(f.name + ": The proxy's login to PostgreSQL for the Chromium task"),
+		GenerateSecretString: &awssecretsmanager.SecretStringGenerator{
+			SecretStringTemplate: jsii.Sprintf(`{"username": %q}`, browserRole), GenerateStringKey: new("password"), ExcludePunctuation: new(true),
+		},
+	})
+	suppress(secret, "SMG4", "The task never sees this password, and only the functions, which have more rights, can reach the database with it.")
+	f.publish("BrowserLoginArn", secret.SecretArn())
+	return secret
 }
 
 func (f *foundation) newPostgresInstance() awsrds.DatabaseInstance {

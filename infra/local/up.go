@@ -51,6 +51,9 @@ func Up(ctx context.Context, settings config.Settings, options Options) error {
 	if err := running.Prepare(ctx, own); err != nil {
 		return err
 	}
+	if err := own.NoticeRestore(ctx, false); err != nil {
+		return err
+	}
 	sign := signpost{services: running, url: door.url, givenToken: settings.AdminToken != ""}
 	if options.Demo {
 		c.gateway.Handle(demo.PictureRoute, demo.Pictures())

@@ -3,7 +3,6 @@ package api
 
 import (
 	"net/http"
-	"sync/atomic"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -26,14 +25,14 @@ type server struct {
 	keys          apikey.Ring
 	limiter       *ratelimit.Limiter
 	hub           *stream.Hub
-	streams       atomic.Int64
+	seats         *stream.Seats
 	site          *web.Site
 }
 
 func newServer(clients *stores.Stores) *server {
 	s := &server{
 		Stores: clients, mux: http.NewServeMux(), comparisons: compare.NewService(clients.Postgres, clients.Redis),
-		limiter: ratelimit.New(clients.Redis), hub: stream.NewHub(clients.Postgres),
+		limiter: ratelimit.New(clients.Redis), hub: stream.NewHub(clients.Postgres), seats: stream.NewSeats(clients.Redis),
 	}
 	config := huma.DefaultConfig("Lowtide", "1")
 	config.CreateHooks, config.DocsPath, config.SchemasPath = nil, "", ""

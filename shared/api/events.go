@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
@@ -19,7 +20,6 @@ import (
 
 const (
 	eventStreamType = "text/event-stream"
-	maxStreams      = 10_000
 	// sendPatience is how long a client may take nothing before it is dropped. It can resume.
 	sendPatience = 30 * time.Second
 )
@@ -35,13 +35,31 @@ type eventsInput struct {
 func (s *server) eventRoutes() {
 	route(s.public, "GET /events/products", "Stream changes", s.events, forShoppers, answers[change.Record](s, eventStreamType), func(operation *huma.Operation) {
 		operation.Description = "Server-Sent Events. Each event's data is one change."
+		operation.Middlewares = append(operation.Middlewares, s.seated)
 	})
 }
 
-func (s *server) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
-	if s.streams.Load() >= maxStreams {
-		return nil, huma.Error503ServiceUnavailable("this server has as many streams as it takes; try again shortly, or follow /products/changes")
+// seated keeps one client from taking all the streams that there are.
+func (s *server) seated(call huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(call)
+	client, who := s.client(r)
+	limit := s.Settings.StreamLimit
+	if who.Admin {
+		limit = 0
 	}
+	switch leave, err := s.seats.Take(r.Context(), client, limit); {
+	case errors.Is(err, stream.ErrTooMany):
+		w.Header().Set("Retry-After", "10")
+		writeProblem(w, http.StatusTooManyRequests, fmt.Sprintf("the limit is %d streams at once; close one, which can take a minute to count, or follow /products/changes", limit))
+	case err != nil:
+		writeProblem(w, http.StatusServiceUnavailable, "this server has as many streams as it takes; try again shortly, or follow /products/changes")
+	default:
+		defer leave()
+		next(call)
+	}
+}
+
+func (s *server) events(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
 	filter, err := s.eventFilter(ctx, in)
 	if err != nil {
 		return nil, err
@@ -79,8 +97,6 @@ func (s *server) eventFilter(ctx context.Context, in *eventsInput) (stream.Filte
 }
 
 func (s *server) stream(ctx context.Context, w http.ResponseWriter, cursor change.Cursor, filter stream.Filter) {
-	s.streams.Add(1)
-	defer s.streams.Add(-1)
 	w.Header().Set("Content-Type", eventStreamType)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")

@@ -62,20 +62,24 @@ func allowOtherSites(w http.ResponseWriter, r *http.Request) bool {
 	return false
 }
 
-// withinLimit reports false once it has refused the request. A key that is unknown, or that cannot
-// be looked up just now, is no identity: such a request counts against its address.
+// client names whose limits a request counts against. A key that is unknown, or that cannot be looked
+// up just now, is no identity: such a request counts against its address.
+func (s *server) client(r *http.Request) (name string, who Caller) {
+	if who, _ = s.caller(r.Context(), r.Header.Get("Authorization")); who.Admin || who.KeyID != 0 {
+		return "key-" + strconv.FormatInt(who.KeyID, 10), who
+	}
+	return ratelimit.ClientAddress(r, s.Settings.TrustedProxies), who
+}
+
+// withinLimit reports false once it has refused the request.
 func (s *server) withinLimit(w http.ResponseWriter, r *http.Request) bool {
 	if r.URL.Path == "/healthz" || r.URL.Path == docsPath || strings.HasPrefix(r.URL.Path, docsPath+"/") {
 		return true
 	}
-	who, _ := s.caller(r.Context(), r.Header.Get("Authorization"))
+	client, who := s.client(r)
 	limit := cmp.Or(who.RateLimit, s.Settings.RateLimit)
 	if who.Admin || limit == 0 {
 		return true
-	}
-	client := "key-" + strconv.FormatInt(who.KeyID, 10)
-	if who.KeyID == 0 {
-		client = ratelimit.ClientAddress(r, s.Settings.TrustedProxies)
 	}
 	decision := s.limiter.Take(r.Context(), client, limit, time.Now())
 	wait := strconv.Itoa(max(1, int((decision.ResetIn+time.Second-1)/time.Second)))

@@ -28,10 +28,10 @@ func (db *DB) AppendHistory(ctx context.Context, changes []change.Change) error 
 	var withdrawn [][]any
 	for i := range changes {
 		for _, version := range changes[i].Withdraws {
-			withdrawn = append(withdrawn, []any{changes[i].ListingID, version})
+			withdrawn = append(withdrawn, []any{changes[i].ListingID, version, int64(changes[i].Previous.Price.Minor)})
 		}
 	}
-	if err := db.insert(ctx, `withdrawn_prices (listing_id, version)`, len(withdrawn), func(i int) []any { return withdrawn[i] }); err != nil {
+	if err := db.insert(ctx, `withdrawn_prices (listing_id, version, price)`, len(withdrawn), func(i int) []any { return withdrawn[i] }); err != nil {
 		return err
 	}
 	changes = slices.DeleteFunc(changes, func(c change.Change) bool { return c.Kind == change.Moved || c.Kind == change.Withdrawn || c.NoHistory })
@@ -60,16 +60,24 @@ func (db *DB) insert(ctx context.Context, into string, count int, row func(int) 
 	return batch.Send()
 }
 
-// Reads pick one row of each version themselves, which is quicker than FINAL.
+// LastListing returns the highest ID that has a history, or zero.
+func (db *DB) LastListing(ctx context.Context) (id int64, err error) {
+	err = db.conn.QueryRow(ctx, `SELECT max(listing_id) FROM price_history`).Scan(&id)
+	return id, err
+}
+
+const selectWithdrawn = `(SELECT listing_id, version, price FROM withdrawn_prices WHERE listing_id IN @listings)`
+
+// Reads pick one row of each change themselves, which is quicker than FINAL.
 const selectHistory = `
-	SELECT ` + historyColumns + ` FROM price_history
-	WHERE listing_id IN @listings AND (listing_id, version) NOT IN (SELECT listing_id, version FROM withdrawn_prices WHERE listing_id IN @listings)`
+	SELECT ` + historyColumns + ` FROM price_history WHERE listing_id IN @listings
+		AND (listing_id, version, ifNull(price, 0)) NOT IN ` + selectWithdrawn + ` AND (listing_id, version, toInt64(0)) NOT IN ` + selectWithdrawn
 
 // HistoryAfter implements history.Store.
 func (db *DB) HistoryAfter(ctx context.Context, listings []int64, after history.Position, until time.Time, limit int) ([]change.Change, error) {
 	return db.readHistory(ctx, selectHistory+`
 		AND (toUnixTimestamp64Micro(observed_at), listing_id, version) > (@at, @listing, @version) AND observed_at < fromUnixTimestamp64Micro(toInt64(@until))
-		ORDER BY observed_at, listing_id, version LIMIT 1 BY listing_id, version LIMIT @limit SETTINGS max_threads = 1`,
+		ORDER BY observed_at, listing_id, version LIMIT 1 BY observed_at, listing_id, version LIMIT @limit SETTINGS max_threads = 1`,
 		ch.Named("listings", listings), ch.Named("at", after.Micros), ch.Named("listing", after.Listing), ch.Named("version", after.Version),
 		ch.Named("until", until.UnixMicro()), ch.Named("limit", limit))
 }

@@ -6,6 +6,7 @@ type AWS struct {
 	PostgresIAM        bool   `env:"POSTGRES_IAM" doc:"true to log in to PostgreSQL with an IAM token"`
 	PostgresLoginARN   string `env:"POSTGRES_LOGIN_ARN" doc:"A secret with PostgreSQL's username and password, to use instead. It may rotate"`
 	PostgresCAURL      string `env:"POSTGRES_CA_URL" doc:"The https address of the certificate authorities to trust for PostgreSQL, if not the system's"`
+	BrowserLoginARN    string `env:"BROWSER_LOGIN_ARN" doc:"A secret with the username and password of the role that migrate makes in PostgreSQL for the Chromium task"`
 	RedisIAMCache      string `env:"REDIS_IAM_CACHE" doc:"The ElastiCache replication group to log in to with an IAM token"`
 	KafkaIAM           bool   `env:"KAFKA_IAM" doc:"true to reach Kafka over TLS with IAM authentication, as on MSK"`
 	KafkaClusterARN    string `env:"KAFKA_CLUSTER_ARN" doc:"The MSK cluster whose Lambda mappings a replay pauses"`

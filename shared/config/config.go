@@ -37,6 +37,7 @@ type Settings struct {
 	RatesURL string         `env:"RATES_URL" envDefault:"https://www.ecb.europa.eu/stats/eurofxref/eurofxref-daily.xml" doc:"Where daily exchange rates are fetched, in the ECB's format; off fetches none"`
 
 	RateLimit      int            `env:"RATE_LIMIT" envDefault:"100" doc:"Requests a minute for each client; 0 is no limit"`
+	StreamLimit    int            `env:"STREAM_LIMIT" envDefault:"100" doc:"Event streams that each client may have open at once; 0 is no limit"`
 	TrustedProxies []netip.Prefix `env:"TRUSTED_PROXIES" doc:"Networks of your own proxies, such as 10.0.0.0/8. Only their X-Forwarded-For is believed"`
 
 	Feeds
@@ -62,6 +63,9 @@ func Load() (Settings, error) {
 	}
 	if s.RateLimit < 0 {
 		return s, fmt.Errorf("%sRATE_LIMIT: give a number of requests a minute, or 0 for no limit", Prefix)
+	}
+	if s.StreamLimit < 0 {
+		return s, fmt.Errorf("%sSTREAM_LIMIT: give a number of streams, or 0 for no limit", Prefix)
 	}
 	if s.RatesURL != Off && !hasScheme(s.RatesURL, "http", "https") {
 		return s, fmt.Errorf("%sRATES_URL: %q is neither an http or https address nor %s", Prefix, s.RatesURL, Off)

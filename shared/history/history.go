@@ -81,7 +81,6 @@ func (c Chart) Changes(ctx context.Context, cursor string, limit int) (Page, err
 	}
 	opening, changes, err := c.read(ctx, after, cursor == "" && !c.From.IsZero(), limit+1)
 	if len(changes) > limit {
-		changes = changes[:limit]
 		last := changes[limit-1]
 		page.NextCursor = new(fmt.Sprintf(cursorFormat, last.ObservedAt.UnixMicro(), last.ListingID, last.Version))
 	}
@@ -95,10 +94,17 @@ func (c Chart) Changes(ctx context.Context, cursor string, limit int) (Page, err
 			page.Data = append(page.Data, point)
 		}
 	}
-	for i := range changes {
-		page.Data = append(page.Data, c.point(&changes[i]))
+	for i := range min(len(changes), limit) {
+		if i+1 == len(changes) || !isRemade(&changes[i], &changes[i+1]) {
+			page.Data = append(page.Data, c.point(&changes[i]))
+		}
 	}
 	return page, err
+}
+
+// isRemade reports whether two changes are one, which a replay after a restore gave another version.
+func isRemade(a, b *change.Change) bool {
+	return a.ListingID == b.ListingID && a.ObservedAt.Equal(b.ObservedAt) && a.Terms == b.Terms
 }
 
 func (c Chart) read(ctx context.Context, after Position, withOpening bool, limit int) (opening, changes []change.Change, err error) {

@@ -141,6 +141,7 @@ func (a *account) frontDatabases(t *testing.T, public, private certificate) map[
 	return map[string]string{
 		"POSTGRES_URL":         fmt.Sprintf(address, listen(t, postgresFront(public, a.Settings.PostgresURL, isRDSToken))),
 		"POSTGRES_LOGIN_ARN":   a.secret(t, "postgres", loginSecret(password)),
+		"BROWSER_LOGIN_ARN":    a.secret(t, "browser", `{"username": "lowtide_browser", "password": "its own"}`),
 		"POSTGRES_CA_URL":      public.serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(private.pem) }),
 		"CLICKHOUSE_URL":       private.serve(t, clickHouseFront(t, a.Settings.ClickHouseURL, func() string { return a.clickHousePassword.Load().(string) })) + "/default",
 		"CLICKHOUSE_LOGIN_ARN": a.secret(t, "clickhouse", loginSecret(password)),

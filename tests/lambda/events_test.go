@@ -62,6 +62,7 @@ func (a *account) makesBothSchemas(t *testing.T) {
 		assert.Equal(t, failed.PhysicalResourceID, answer.PhysicalResourceID)
 		event.PhysicalResourceID = answer.PhysicalResourceID
 		assert.True(t, migrated())
+		assert.True(t, a.finds(t, `SELECT WHERE has_table_privilege('lowtide_browser', 'crawl_pages', 'INSERT')`)())
 		assert.Zero(t, a.historyLength(t))
 	}
 }

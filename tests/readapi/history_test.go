@@ -81,3 +81,20 @@ func TestWithdrawalsAndAmendmentsInAnyOrder(t *testing.T) {
 		assert.Equal(t, []change.Kind{change.Withdrawn, change.Withdrawn}, kinds, "an amendment is not news about the present")
 	})
 }
+
+func TestAWithdrawalSparesAnotherPriceWithItsVersion(t *testing.T) {
+	t.Parallel()
+	shop, clients := shared.Shop(t, "US"), connect(t, shared)
+	shop.Send(shop.Event("restored", "10.00", daysAgo(9), nil))
+	id := shop.Offer(t, "restored").ListingID
+	costing := func(price money.Minor) offer.Terms {
+		return offer.Terms{Currency: "USD", Price: money.Some(price), Availability: offer.InStock, Condition: offer.New}
+	}
+	// Between the second and the third, PostgreSQL was restored.
+	require.NoError(t, clients.ClickHouse.AppendHistory(t.Context(), []change.Change{
+		{ListingID: id, Version: 2, Terms: costing(100), ObservedAt: daysAgo(8)},
+		{ListingID: id, Version: 3, Terms: costing(1000), ObservedAt: daysAgo(7), Kind: change.Withdrawn, Previous: costing(100), Withdraws: []int32{2}},
+		{ListingID: id, Version: 2, Terms: costing(1100), ObservedAt: daysAgo(6)},
+	}))
+	shop.HasHistory("restored", "10.00", "11.00")
+}

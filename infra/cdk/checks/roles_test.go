@@ -48,7 +48,7 @@ func (d *deployment) needs(t *testing.T, p program) map[grant]string {
 		}
 	}
 	// Every function reads these when it starts or first uses them.
-	for _, setting := range []string{"ADMIN_TOKEN_ARN", "SIGNING_SECRET_ARN", "PROXIES_ARN"} {
+	for _, setting := range []string{"ADMIN_TOKEN_ARN", "SIGNING_SECRET_ARN", "PROXIES_ARN", "BROWSER_LOGIN_ARN"} {
 		if secret := p.setting(setting); secret != "" {
 			needs[grant{"secretsmanager:GetSecretValue", secret}] = setting
 		}
@@ -176,6 +176,24 @@ func TestNoRoleAllowsAnActionThatItsCodeNeverTakes(t *testing.T) {
 					t.Errorf("%s may %s %s, and never does", p.Folder, g.action, g.resource)
 				}
 			}
+		}
+	})
+}
+
+func TestTheBrowserHasNoneOfTheFunctionsLogins(t *testing.T) {
+	eachSize(t, func(t *testing.T, d *deployment) {
+		task, grants := d.browser(t)
+		browser := program{Function: task, grants: grants}
+		for _, policy := range []string{"UsePostgres", "UseCache"} {
+			needs := d.policyGrants(t, d.stored[d.given[policy]])
+			assert.True(t, slices.ContainsFunc(needs, func(need grant) bool { return !browser.may(need) }), "the browser may %s", policy)
+		}
+		for _, setting := range []string{"POSTGRES_URL", "REDIS_URL"} {
+			_, address, _ := strings.Cut(browser.setting(setting), "://")
+			user, _, _ := strings.Cut(address, "@")
+			assert.True(t, slices.ContainsFunc(grants, func(g grant) bool {
+				return strings.HasSuffix(g.resource, "/"+user) || strings.HasSuffix(g.resource, ":user:"+user)
+			}), "the browser may not log in as %s", user)
 		}
 	})
 }
