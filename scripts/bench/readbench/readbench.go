@@ -46,6 +46,7 @@ func Run(ctx context.Context, scale float64) ([]figure.Figure, error) {
 func (b *bench) measure(ctx context.Context) (figures []figure.Figure, err error) {
 	// The limiter runs, with a limit that one client cannot reach.
 	b.Settings.RateLimit = 10_000_000
+	b.Settings.StreamLimit = 0
 	server := httptest.NewServer(api.New(b.Stores))
 	defer server.Close()
 	b.url = server.URL

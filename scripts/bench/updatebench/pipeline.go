@@ -24,8 +24,8 @@ func Pipeline(ctx context.Context, scale float64) ([]figure.Figure, error) {
 		return nil, err
 	}
 	var figures []figure.Figure
-	for _, inOrder := range []bool{false, true} {
-		measured, err := w.againstSQL(ctx, inOrder)
+	for _, form := range []form{shuffled, catalogued, bare} {
+		measured, err := w.againstSQL(ctx, form)
 		if err != nil {
 			return nil, err
 		}
@@ -34,24 +34,34 @@ func Pipeline(ctx context.Context, scale float64) ([]figure.Figure, error) {
 	return figures, nil
 }
 
-// againstSQL has the updates in a random order, or in that of each retailer's catalogue, as a poll brings them.
-func (w *workload) againstSQL(ctx context.Context, inOrder bool) ([]figure.Figure, error) {
+// form is how a round's updates come.
+type form string
+
+const (
+	shuffled form = "in random order"
+	// catalogued is as a poll brings them.
+	catalogued form = "in catalogue order"
+	// bare is as anyone's producer can send them.
+	bare form = "in random order, by address alone"
+)
+
+func (w *workload) againstSQL(ctx context.Context, form form) ([]figure.Figure, error) {
 	updates, _ := w.round(len(w.items), 1)
-	name := "Pipeline alone, every price changed, in random order"
-	if inOrder {
-		updates, name = w.items, "Pipeline alone, every price changed, in catalogue order"
+	if w.bare = form == bare; form == catalogued {
+		updates = w.items
 	}
+	name := "Pipeline alone, every price changed, " + string(form)
 	ours, err := w.pipelineAlone(ctx, updates)
 	if err = errors.Join(err, w.tidy(ctx, "listings")); err != nil {
 		return nil, err
 	}
-	bare, bareErr := w.bareUpdate(ctx, updates)
+	batched, batchedErr := w.bareUpdate(ctx, updates)
 	checkErr := w.check(ctx, "plain_prices")
 	rowwise, rowErr := w.rowAtATime(ctx, updates)
 	return []figure.Figure{
 		figure.Times(name, ours, perSecond, "row at a time", rowwise, 20),
-		figure.Times(name, ours, perSecond, "bare batched UPDATE", bare, 0.5),
-	}, errors.Join(bareErr, checkErr, rowErr)
+		figure.Times(name, ours, perSecond, "bare batched UPDATE", batched, 0.5),
+	}, errors.Join(batchedErr, checkErr, rowErr)
 }
 
 // Growth compares the pipeline's rate among ten times the listings.

@@ -14,6 +14,7 @@ import (
 	"lowtide/shared/listing"
 	"lowtide/shared/money"
 	"lowtide/shared/observation"
+	"lowtide/shared/offer"
 	"lowtide/shared/pipeline"
 	"lowtide/shared/retailer"
 )
@@ -34,6 +35,8 @@ type workload struct {
 	random *rand.Rand
 	// polledAt is the time of the last round. Rounds start in the past, so that they can be minutes apart.
 	polledAt time.Time
+	// bare events have only the fields that every producer must give.
+	bare bool
 }
 
 type options struct {
@@ -148,7 +151,9 @@ func (w *workload) publish(ctx context.Context, items []item, at time.Time) erro
 		sending.Go(func() error {
 			observations := make([]observation.Observation, len(chunk))
 			for i, it := range chunk {
-				observations[i] = it.observed(at)
+				if observations[i] = it.observed(at); w.bare {
+					observations[i] = observation.Observation{Retailer: it.retailer(), At: at, Item: offer.Item{URL: it.link(), Currency: "USD", Price: money.Some(it.price)}}
+				}
 			}
 			return w.Kafka.PublishObservations(ctx, observations)
 		})
