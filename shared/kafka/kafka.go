@@ -43,24 +43,25 @@ type Cluster struct {
 func Open(brokers []string) *Cluster {
 	address, transport := kafkago.TCP(brokers...), &kafkago.Transport{ClientID: "lowtide"}
 	producing := bounded{RoundTripper: transport, slots: make(chan struct{}, maxInFlight)}
-	writer := func(topic string, batchBytes int64) *kafkago.Writer {
+	writer := func(topic string, batchSize int, batchBytes int64) *kafkago.Writer {
 		return &kafkago.Writer{
 			Addr: address, Transport: producing, Topic: topic,
 			RequiredAcks: kafkago.RequireAll,
 			// The Java client's choice of partition, so that any producer keeps a retailer's events together.
 			Balancer:    kafkago.Murmur2Balancer{},
 			Compression: kafkago.Snappy,
-			// Callers hand over whole batches, so there is nothing to wait for.
-			BatchTimeout: 2 * time.Millisecond, BatchSize: 10_000, BatchBytes: batchBytes,
+			// Callers hand over whole batches, so there is nothing to wait for. The library makes room
+			// for a full batch at each write to each partition, so the size is about what its bytes can hold.
+			BatchTimeout: 2 * time.Millisecond, BatchSize: batchSize, BatchBytes: batchBytes,
 			MaxAttempts: 4,
 		}
 	}
 	return &Cluster{
 		transport: transport,
 		client:    &kafkago.Client{Addr: address, Transport: transport, Timeout: 10 * time.Second},
-		raw:       writer(RawPriceEvents, MaxRecordBytes),
-		changes:   writer(PriceChanges, MaxRecordBytes),
-		failed:    writer(DeadLetters, 2*MaxRecordBytes),
+		raw:       writer(RawPriceEvents, 2500, MaxRecordBytes),
+		changes:   writer(PriceChanges, 20, MaxRecordBytes),
+		failed:    writer(DeadLetters, 1000, 2*MaxRecordBytes),
 
 		adminOptions: []kgo.Opt{kgo.SeedBrokers(brokers...), kgo.ClientID("lowtide")},
 	}

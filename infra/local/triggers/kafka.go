@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"log/slog"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -48,7 +47,7 @@ func Kafka(ctx context.Context, f Function, m Mapping) {
 		pollers = 1
 	}
 	// More calls in flight than there are processors would only slow down shoppers.
-	turns := make(chan struct{}, runtime.NumCPU())
+	turns := make(chan struct{}, processors)
 	for share := range pollers {
 		running.Go(func() {
 			p := &poller{Mapping: m, function: f, share: share, shares: pollers, turns: turns}
