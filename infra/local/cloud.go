@@ -23,6 +23,7 @@ type cloud struct {
 	clients   []*stores.Stores
 	running   sync.WaitGroup
 	consumers consumers
+	visits    triggers.Visits
 }
 
 // deploy starts every trigger in the template. They run until the context ends.
@@ -64,7 +65,7 @@ func (c *cloud) wait() {
 func (c *cloud) attach(ctx context.Context, function sam.Function, trigger sam.Trigger, clients *stores.Stores) error {
 	properties := trigger.Properties
 	if trigger.Type == sam.HTTP && routes[function.Name] != nil {
-		c.gateway.Handle(trigger.Route(), routes[function.Name](clients))
+		c.gateway.Handle(trigger.Route(), c.visits.Noting(routes[function.Name](clients)))
 		return nil
 	}
 	code := c.handlers()[function.Name]
@@ -77,7 +78,7 @@ func (c *cloud) attach(ctx context.Context, function sam.Function, trigger sam.T
 		c.consumers.add(ctx, &c.running, properties.Group, func(ctx context.Context) {
 			triggers.Kafka(ctx, f, triggers.Mapping{
 				Brokers: clients.Settings.KafkaBrokers, Topic: properties.Topics[0], Group: properties.Group,
-				BatchSize: properties.BatchSize, Window: time.Duration(properties.WindowSeconds) * time.Second,
+				BatchSize: properties.BatchSize, Window: time.Duration(properties.WindowSeconds) * time.Second, Visits: &c.visits,
 			})
 		})
 	case sam.S3:

@@ -24,6 +24,8 @@ type Mapping struct {
 	Topic, Group string
 	BatchSize    int
 	Window       time.Duration
+	// Visits, if given, are those that it gives way to.
+	Visits *Visits
 }
 
 const (
@@ -46,8 +48,7 @@ func Kafka(ctx context.Context, f Function, m Mapping) {
 		// A function that waits for a window wants few, large batches.
 		pollers = 1
 	}
-	// More calls in flight than there are processors would only slow down shoppers.
-	turns := make(chan struct{}, processors)
+	turns := newTurns(m.Visits)
 	for share := range pollers {
 		running.Go(func() {
 			p := &poller{Mapping: m, function: f, share: share, shares: pollers, turns: turns}
@@ -65,10 +66,12 @@ type poller struct {
 	function Function
 	// It has the partitions whose number leaves share when divided by shares.
 	share, shares int
-	turns         chan struct{}
+	turns         turns
 	client        *kgo.Client
 	// waiting are fetched records that did not fit in the last batch.
 	waiting []*kgo.Record
+	// waitingBytes is the most that they add to an event.
+	waitingBytes int
 	// payload is the last event, whose memory the next takes over.
 	payload []byte
 }
@@ -119,16 +122,11 @@ func (p *poller) run(ctx context.Context) {
 			slog.Error("cannot encode a batch", "function", p.function.Name, "error", err)
 			return
 		}
-		if p.function.persist(ctx, func() error { return p.call(ctx, payload) }) {
+		call := func() error { return p.function.invoke(ctx, payload) }
+		if p.function.persist(ctx, func() error { return p.turns.take(ctx, call) }) {
 			p.function.persist(ctx, func() error { return kadm.NewClient(p.client).CommitAllOffsets(ctx, p.Group, offsets) })
 		}
 	}
-}
-
-func (p *poller) call(ctx context.Context, payload []byte) error {
-	p.turns <- struct{}{}
-	defer func() { <-p.turns }()
-	return p.function.invoke(ctx, payload)
 }
 
 // gather waits for a record, then for a full batch or the end of the window.
@@ -138,13 +136,15 @@ func (p *poller) gather(ctx context.Context) {
 	}
 	window, cancel := context.WithTimeout(ctx, p.Window)
 	defer cancel()
-	for len(p.waiting) < p.BatchSize && window.Err() == nil {
+	for !p.isFull() && window.Err() == nil {
 		p.poll(window)
 	}
-	if len(p.waiting) < p.BatchSize {
+	if !p.isFull() {
 		p.poll(nil) //nolint:staticcheck // With no context, the client hands over what it has without waiting.
 	}
 }
+
+func (p *poller) isFull() bool { return len(p.waiting) >= p.BatchSize || p.waitingBytes >= maxPayload }
 
 func (p *poller) poll(ctx context.Context) {
 	fetches := p.client.PollRecords(ctx, p.BatchSize-len(p.waiting))
@@ -153,7 +153,13 @@ func (p *poller) poll(ctx context.Context) {
 			slog.Warn("cannot read a partition", "topic", p.Topic, "partition", partition, "error", err)
 		}
 	})
-	p.waiting = slices.AppendSeq(p.waiting, fetches.RecordsAll())
+	for record := range fetches.RecordsAll() {
+		p.waiting, p.waitingBytes = append(p.waiting, record), p.waitingBytes+eventBytes(record)
+	}
+}
+
+func eventBytes(r *kgo.Record) int {
+	return recordOverhead + len(r.Topic) + base64.StdEncoding.EncodedLen(len(r.Key)+len(r.Value))
 }
 
 // cut takes the waiting records that fit in one event, and returns the offsets that follow them.
@@ -162,7 +168,7 @@ func (p *poller) cut() ([]byte, kadm.Offsets, error) {
 	size := 0
 	for len(p.waiting) > 0 {
 		r := p.waiting[0]
-		grown := size + recordOverhead + len(r.Topic) + base64.StdEncoding.EncodedLen(len(r.Key)+len(r.Value))
+		grown := size + eventBytes(r)
 		if grown > maxPayload && size > 0 {
 			break
 		}
@@ -172,6 +178,7 @@ func (p *poller) cut() ([]byte, kadm.Offsets, error) {
 			Timestamp: r.Timestamp.UnixMilli(), TimestampType: timestampTypes[r.Attrs.TimestampType()],
 		})
 	}
+	p.waitingBytes -= size
 	event := trigger.KafkaEvent{EventSource: "aws:kafka", Records: map[string][]trigger.KafkaRecord{}}
 	var offsets kadm.Offsets
 	for partition, records := range partitions {

@@ -75,7 +75,7 @@ func (l *Lab) AwaitGroups(ctx context.Context, consumers ...Consumer) error {
 	defer admin.Close()
 	for _, c := range consumers {
 		ends, err := admin.ListEndOffsets(ctx, c.Topic)
-		for behind := true; behind && err == nil; err = pace.Sleep(ctx, 20*time.Millisecond) {
+		for behind := true; behind && err == nil; err = pace.Sleep(ctx, 50*time.Millisecond) {
 			// The group does not exist until its first commit, and is then simply behind.
 			committed, _ := admin.FetchOffsets(ctx, c.Group)
 			behind = false
