@@ -44,6 +44,7 @@ func TestPackingKeepsAllThatAChangeSays(t *testing.T) {
 		unpacked, err := change.Pack(changes).Unpack(nil)
 		require.NoError(t, err)
 		require.Len(t, unpacked, len(changes))
+		assert.Equal(t, len(changes), change.Pack(changes).Len())
 		for i := range changes {
 			assert.Equal(t, changes[i].Record(), unpacked[i].Record())
 		}

@@ -1,9 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"lowtide/shared/deadletter"
@@ -11,9 +8,6 @@ import (
 	"lowtide/shared/offer"
 	"lowtide/shared/parallel"
 )
-
-// leastToHalve is the size from which a batch is worth two transactions.
-const leastToHalve = 2000
 
 // event is a record with what was read from it, or why nothing can be.
 type event struct {
@@ -48,48 +42,4 @@ func (e *event) read(now time.Time) {
 	if e.SKU == "" {
 		e.page = offer.PageOf(e.URL)
 	}
-}
-
-// halve cuts a large batch in two with no listing in both, so that PostgreSQL can work on one half
-// while the function works on the other. A listing's events keep their order.
-func halve(events []*event) [][]*event {
-	if len(events) < leastToHalve || !separable(events) {
-		return [][]*event{events}
-	}
-	sample := make([]*event, 101)
-	for i := range sample {
-		sample[i] = events[i*len(events)/len(sample)]
-	}
-	slices.SortFunc(sample, byListing)
-	halves := make([][]*event, 2)
-	for _, e := range events {
-		half := 0
-		if byListing(e, sample[len(sample)/2]) >= 0 {
-			half = 1
-		}
-		halves[half] = append(halves[half], e)
-	}
-	return halves
-}
-
-// separable reports whether the events name their listings in one way. A SKU and a page can name the
-// same one, and the rows of an upload would only wait for each other's count.
-func separable(events []*event) bool {
-	var bySKU, byPage bool
-	for _, e := range events {
-		if e.Upload.ID != 0 {
-			return false
-		}
-		if e.fault == nil {
-			bySKU, byPage = bySKU || e.SKU != "", byPage || e.SKU == ""
-		}
-	}
-	return !bySKU || !byPage
-}
-
-func byListing(a, b *event) int {
-	if a.Retailer != b.Retailer {
-		return strings.Compare(a.Retailer, b.Retailer)
-	}
-	return cmp.Or(strings.Compare(a.SKU, b.SKU), cmp.Compare(a.page, b.page))
 }

@@ -36,18 +36,21 @@ func (p *Pipeline) Process(ctx context.Context, records []deadletter.Record) err
 	if err := p.validate(ctx, events); err != nil {
 		return err
 	}
-	var letters [2][]deadletter.Letter
-	err = parallel.Parts(halve(events), func(half int, events []*event) (err error) {
-		letters[half], err = p.commit(ctx, events)
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("apply %d records: %w", len(records), err)
+	var letters []deadletter.Letter
+	for _, stage := range stages(events) {
+		rejected := make([][]deadletter.Letter, len(stage))
+		if err := parallel.Parts(stage, func(i int, events []*event) (err error) {
+			rejected[i], err = p.commit(ctx, events)
+			return err
+		}); err != nil {
+			return fmt.Errorf("apply %d records: %w", len(records), err)
+		}
+		letters = append(letters, slices.Concat(rejected...)...)
 	}
-	if all := slices.Concat(letters[:]...); len(all) > 0 {
-		return p.DeadLetters.SendDeadLetters(ctx, all)
+	if len(letters) == 0 {
+		return nil
 	}
-	return nil
+	return p.DeadLetters.SendDeadLetters(ctx, letters)
 }
 
 // commit applies events in one transaction, and sends on what follows from it but the dead letters.

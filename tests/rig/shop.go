@@ -77,7 +77,7 @@ func (s *Shop) Send(records ...string) {
 	}
 	writer := &kafkago.Writer{
 		Addr: kafkago.TCP(s.lowtide.Env["LOWTIDE_KAFKA_BROKERS"]), Transport: &kafkago.Transport{}, Topic: kafka.RawPriceEvents,
-		Balancer: kafkago.Murmur2Balancer{}, RequiredAcks: kafkago.RequireAll, BatchTimeout: time.Millisecond,
+		Balancer: kafkago.Murmur2Balancer{}, RequiredAcks: kafkago.RequireAll, BatchTimeout: 10 * time.Millisecond, BatchSize: 10_000,
 	}
 	defer writer.Close()
 	require.NoError(s.t, writer.WriteMessages(s.t.Context(), messages...))

@@ -153,9 +153,11 @@ func (p *poller) poll(ctx context.Context) {
 			slog.Warn("cannot read a partition", "topic", p.Topic, "partition", partition, "error", err)
 		}
 	})
-	for record := range fetches.RecordsAll() {
-		p.waiting, p.waitingBytes = append(p.waiting, record), p.waitingBytes+eventBytes(record)
-	}
+	fetches.EachRecord(p.keep)
+}
+
+func (p *poller) keep(r *kgo.Record) {
+	p.waiting, p.waitingBytes = append(p.waiting, r), p.waitingBytes+eventBytes(r)
 }
 
 func eventBytes(r *kgo.Record) int {
