@@ -8,7 +8,7 @@ export CGO_ENABLED := 0
 # Property tests draw the same cases on every run; try others with `make test RAPID_SEED=0`.
 export RAPID_SEED ?= 1
 
-.PHONY: run build test bench chaos fuzz lint install dist clean
+.PHONY: run build test bench chaos fuzz race vuln lint install dist clean
 
 run: build ## Run Lowtide with its demo
 	bin/lowtide up --demo
@@ -34,6 +34,12 @@ fuzz: ## Fuzz each parser in turn; a failing input is saved as a test
 	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' shared | while IFS=': ' read -r file _ name; do \
 		echo "$$name in $$file"; go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) || exit 1; \
 	done
+
+race: ## Run the tests, and the program that they start, under the race detector; needs a C compiler
+	$(MAKE) test CGO_ENABLED=1 GOFLAGS="-race -p=1 -timeout=30m" GORACE=halt_on_error=1
+
+vuln: ## Look for known vulnerabilities in what the code calls
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(VULN) ./...
 
 lint: $(LINT) $(PYTHON_TOOLS)/mypy
 	go vet -tags real ./...

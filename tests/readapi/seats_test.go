@@ -1,6 +1,7 @@
 package readapi_test
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -16,17 +17,21 @@ import (
 	"lowtide/tests/rig"
 )
 
+// opened is the answer to a request for a stream, which lasts until it is closed or the test ends.
+type opened struct{ *http.Response }
+
 // streamer starts an instance that allows a client two streams, and returns a way to open one there.
-func streamer(t *testing.T, clients *stores.Stores) func(t require.TestingT, client string, headers ...string) *http.Response {
+func streamer(t *testing.T, clients *stores.Stores) func(t require.TestingT, client string, headers ...string) opened {
 	clients.Settings.StreamLimit, clients.Settings.RateLimit = 2, 0
 	clients.Settings.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
 	server := httptest.NewServer(api.NewEvents(clients))
 	t.Cleanup(server.Close)
 	instance, ctx := &rig.Lowtide{Env: map[string]string{"LOWTIDE_URL": server.URL}}, t.Context()
-	return func(t require.TestingT, client string, headers ...string) *http.Response {
+	return func(t require.TestingT, client string, headers ...string) opened {
 		answer, err := send(ctx, instance, "GET /events/products", "", append(headers, "X-Forwarded-For", client)...)
 		require.NoError(t, err)
-		return answer
+		context.AfterFunc(ctx, func() { _ = answer.Body.Close() })
+		return opened{answer}
 	}
 }
 

@@ -10,12 +10,21 @@ import (
 	"strconv"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/jackc/pgx/v5"
 )
 
-var postgresOptions = []string{
-	"listen_addresses=127.0.0.1", "unix_socket_directories=", "max_connections=200", "timezone=UTC",
-	"shared_buffers=1GB", "wal_buffers=64MB", "max_wal_size=4GB", "random_page_cost=1.1", "jit=off",
+// postgresOptions lets it cache a quarter of the memory, as RDS does. It takes that only as the data grows.
+func postgresOptions() []string {
+	const megabyte = 1 << 20
+	memory, _ := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
+	cache := min(max(memory/4/megabyte, 256), 8192)
+	return []string{
+		"listen_addresses=127.0.0.1", "unix_socket_directories=", "max_connections=200", "timezone=UTC",
+		fmt.Sprintf("shared_buffers=%dMB", cache), "wal_buffers=64MB", "random_page_cost=1.1", "jit=off",
+		// After a checkpoint each page is logged whole, so the log must outlast a round of all of them.
+		fmt.Sprintf("max_wal_size=%dMB", max(cache, 2048)),
+	}
 }
 
 func (s *Services) startPostgres(ctx context.Context) error {
@@ -42,7 +51,7 @@ func (s *Services) startPostgres(ctx context.Context) error {
 		}
 	}
 	args := []string{"-D", folder, "-p", strconv.Itoa(listen.port)}
-	for _, option := range postgresOptions {
+	for _, option := range postgresOptions() {
 		args = append(args, "-c", option)
 	}
 	url := fmt.Sprintf("postgres://lowtide:%s@%s/postgres?sslmode=disable", listen.password, listen.address())
