@@ -22,7 +22,7 @@ import (
 // Lambda's limit of 6 MB allows about this many records of each topic.
 const (
 	eventsPerCall  = 8000
-	entriesPerCall = 45
+	entriesPerCall = 70
 )
 
 // Memory gives each Kafka function the largest event that Lambda can send, and sees what it takes.
