@@ -14,7 +14,9 @@ import (
 
 // batch is one attempt at a transaction. It leaves the events as they were, for the next attempt.
 type batch struct {
-	tx      Tx
+	tx Tx
+	// whole is all that the function was given, of which this transaction may have a part.
+	whole   []*event
 	uploads map[int64]*upload.Progress
 	letters []deadletter.Letter
 	entries []change.Entry
@@ -25,7 +27,7 @@ func (b *batch) apply(ctx context.Context, events []*event) error {
 	if err != nil {
 		return err
 	}
-	shelf, err := loadShelf(ctx, b.tx, valid)
+	shelf, err := loadShelf(ctx, b.tx, valid, b.whole)
 	if err != nil {
 		return err
 	}

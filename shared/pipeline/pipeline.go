@@ -39,8 +39,8 @@ func (p *Pipeline) Process(ctx context.Context, records []deadletter.Record) err
 	var letters []deadletter.Letter
 	for _, stage := range stages(events) {
 		rejected := make([][]deadletter.Letter, len(stage))
-		if err := parallel.Parts(stage, func(i int, events []*event) (err error) {
-			rejected[i], err = p.commit(ctx, events)
+		if err := parallel.Parts(stage, func(i int, part []*event) (err error) {
+			rejected[i], err = p.commit(ctx, part, events)
 			return err
 		}); err != nil {
 			return fmt.Errorf("apply %d records: %w", len(records), err)
@@ -54,10 +54,10 @@ func (p *Pipeline) Process(ctx context.Context, records []deadletter.Record) err
 }
 
 // commit applies events in one transaction, and sends on what follows from it but the dead letters.
-func (p *Pipeline) commit(ctx context.Context, events []*event) ([]deadletter.Letter, error) {
+func (p *Pipeline) commit(ctx context.Context, events, whole []*event) ([]deadletter.Letter, error) {
 	var done *batch
 	err := p.Store.InBatch(ctx, func(tx Tx) error {
-		done = &batch{tx: tx}
+		done = &batch{tx: tx, whole: whole}
 		return done.apply(ctx, events)
 	})
 	if err != nil {

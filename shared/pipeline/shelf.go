@@ -20,7 +20,8 @@ type shelf struct {
 	scraped map[PageKey]*listing.Edit
 }
 
-func loadShelf(ctx context.Context, tx Tx, events []*event) (*shelf, error) {
+// loadShelf is for some events of a whole batch.
+func loadShelf(ctx context.Context, tx Tx, events, whole []*event) (*shelf, error) {
 	s := newShelf(events)
 	missing, err := s.load(ctx, tx, events)
 	if err != nil || len(missing) == 0 {
@@ -33,7 +34,7 @@ func loadShelf(ctx context.Context, tx Tx, events []*event) (*shelf, error) {
 	if missing, err = s.load(ctx, tx, missing); err != nil {
 		return nil, err
 	}
-	return s, s.loadAdoptable(ctx, tx, missing)
+	return s, s.loadAdoptable(ctx, tx, missing, whole)
 }
 
 // newShelf has only the indexes that its events will use.
@@ -75,7 +76,7 @@ func (s *shelf) load(ctx context.Context, tx Tx, events []*event) (missing []*ev
 
 // loadAdoptable reads the listings that unknown SKUs may be new names for. A scraped one that some event
 // names is not among them, since the feed may know it by that very SKU.
-func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing []*event) error {
+func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing, whole []*event) error {
 	var pages []PageKey
 	for _, e := range missing {
 		if e.SKU != "" && e.URL != "" {
@@ -87,9 +88,14 @@ func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing []*event) erro
 	for i := range found {
 		onPage[pageOf(&found[i])]++
 	}
+	named := map[SKUKey]bool{}
+	for _, e := range whole {
+		named[e.skuKey()] = true
+	}
 	s.scraped = map[PageKey]*listing.Edit{}
 	for i := range found {
-		if e := &found[i]; e.SKU != "" && e.Source == offer.Scrape && e.Upload == 0 && onPage[pageOf(e)] == 1 && !s.byID[e.ID] {
+		e := &found[i]
+		if e.SKU != "" && e.Source == offer.Scrape && e.Upload == 0 && onPage[pageOf(e)] == 1 && !s.byID[e.ID] && !named[SKUKey{e.Retailer, e.SKU}] {
 			s.scraped[pageOf(e)] = e
 		}
 	}

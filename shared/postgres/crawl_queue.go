@@ -13,6 +13,7 @@ import (
 const leftOut = `' later'`
 
 // QueueLeads implements crawl.Store. No round outlasts its definition, since a new one drops the pages.
+// A category's round ends at any other run, whose waiting pages it could not tell from its own.
 func (db *DB) QueueLeads(ctx context.Context, claim *crawl.Claim, leads []crawl.Lead) error {
 	var scope offer.Page
 	for _, lead := range leads {
@@ -23,9 +24,9 @@ func (db *DB) QueueLeads(ctx context.Context, claim *crawl.Claim, leads []crawl.
 		if err := tx.QueryRow(ctx, `
 			UPDATE crawl_runs r SET scope = $2 WHERE id = $1
 			RETURNING coalesce((
-				SELECT counts FROM crawl_runs JOIN crawl_shops USING (retailer_id)
-				WHERE retailer_id = r.retailer_id AND scope = $2 AND id < $1 AND started_at >= recorded_at ORDER BY id DESC LIMIT 1), '{}')`,
-			claim.Run.ID, int64(scope)).Scan(&last); err != nil {
+				SELECT CASE scope WHEN $2 THEN counts END FROM crawl_runs JOIN crawl_shops USING (retailer_id)
+				WHERE retailer_id = r.retailer_id AND (scope = $2 OR $3) AND id < $1 AND started_at >= recorded_at ORDER BY id DESC LIMIT 1), '{}')`,
+			claim.Run.ID, int64(scope), claim.Run.Category != "").Scan(&last); err != nil {
 			return err
 		}
 		claim.Run.Follow(last)

@@ -30,7 +30,7 @@ func (tx *Tx) saveReviews(ctx context.Context, edits []edit) error {
 	}
 	if len(closed) > 0 {
 		if _, err := tx.Exec(ctx, `
-			UPDATE price_reviews r SET state = CASE r.price WHEN u.price THEN 'released' ELSE 'closed' END, decided_at = now()
+			UPDATE price_reviews r SET state = CASE r.price WHEN u.price THEN 'released' ELSE 'closed' END
 			FROM unnest($1::bigint[], $2::bigint[]) AS u(listing_id, price) WHERE r.listing_id = u.listing_id AND r.state = 'open'`,
 			column(closed, func(e edit) int64 { return e.ID }),
 			column(closed, func(e edit) amount { return amount(e.Closed.Price) })); err != nil {
@@ -121,7 +121,7 @@ func (db *DB) decidePrices(ctx context.Context, accept bool, choice string, arg 
 		}
 		decided = len(reviews)
 		_, err = tx.Exec(ctx, `
-			UPDATE price_reviews r SET state = u.state, decided_at = now() FROM unnest($1::integer[], $2::text[]) AS u(id, state)
+			UPDATE price_reviews r SET state = u.state FROM unnest($1::integer[], $2::text[]) AS u(id, state)
 			WHERE r.id = u.id AND r.state <> u.state`,
 			column(reviews, func(p review.Price) int32 { return p.Number }),
 			column(reviews, func(p review.Price) string { return string(p.State) }))

@@ -1,4 +1,5 @@
-// Package redis keeps what can be rebuilt: ready answers and request counts. It works on one node or on a cluster.
+// Package redis keeps what can be rebuilt: ready answers, request counts, turns at hosts and open streams.
+// It works on one node or on a cluster.
 package redis
 
 import (

@@ -8,12 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/caarlos0/env/v11"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lowtide/shared/config"
-	"lowtide/shared/stores"
 	"lowtide/shared/upload"
 	"lowtide/tests/rig"
 )
@@ -60,16 +57,6 @@ func await(t *testing.T, key string) upload.Report {
 
 func reportOn(t require.TestingT, earlier upload.Report) upload.Report {
 	return rig.RunJSON[upload.Report](t, shared, "feed", "report", fmt.Sprint(earlier.ID), "--retailer", earlier.Retailer)
-}
-
-// connect gives a test the clients that a function has, so that it can play one.
-func connect(t *testing.T) *stores.Stores {
-	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{Prefix: config.Prefix, Environment: shared.Env})
-	require.NoError(t, err)
-	clients, err := stores.Open(t.Context(), settings)
-	require.NoError(t, err)
-	t.Cleanup(clients.Close)
-	return clients
 }
 
 func fails(t *testing.T, complaint string, args ...string) (stdout string) {

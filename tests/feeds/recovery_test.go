@@ -32,7 +32,7 @@ func uploadsOf(t *testing.T, shop *rig.Shop) []upload.Report {
 
 func TestAnOlderUploadThatFinishesLastChangesNothingThatANewerOneSettled(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	late := unannounced(t, clients, shop, catalogue("abcx"))
 	late.At = late.At.Add(-time.Minute)
 	shop.Push(catalogue("bcn") + "a,,LINK/a,12.00 USD\n")
@@ -44,7 +44,7 @@ func TestAnOlderUploadThatFinishesLastChangesNothingThatANewerOneSettled(t *test
 
 // A sweep looks at every retailer's folder, so this test runs alone.
 func TestASweepFindsALostEventAndDoublesNothing(t *testing.T) {
-	lost, announced, clients := shared.Shop(t, "US"), shared.Shop(t, "US"), connect(t)
+	lost, announced, clients := shared.Shop(t, "US"), shared.Shop(t, "US"), shared.Connect(t)
 	announced.Push(catalogue("a"))
 	event, uploads := unannounced(t, clients, lost, catalogue("ab")), clients.Uploads()
 	require.NoError(t, uploads.Sweep(t.Context(), time.Now().Add(-time.Hour)))
@@ -95,7 +95,7 @@ func (k *topic) PublishObservations(ctx context.Context, observations []observat
 
 func TestTheSameEventTwiceAtOnceIsOneUpload(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	event, other := unannounced(t, clients, shop, long()), make(chan error)
 	go func() { other <- clients.Uploads().Ingest(t.Context(), event) }()
 	require.NoError(t, errors.Join(clients.Uploads().Ingest(t.Context(), event), <-other))
@@ -105,7 +105,7 @@ func TestTheSameEventTwiceAtOnceIsOneUpload(t *testing.T) {
 
 func TestAFeedTooLongForOneRunContinuesInAnother(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	event, uploads, sent := unannounced(t, clients, shop, long()), clients.Uploads(), &topic{Stores: clients, pass: 3}
 	uploads.Topic = sent
 	nearlyOver, cancel := context.WithTimeout(t.Context(), 59*time.Second)
@@ -120,7 +120,7 @@ func TestAStalledUploadIsTakenUpAgain(t *testing.T) {
 	for name, failure := range map[string]error{"its run died": errors.New("killed"), "Kafka lost its rows": nil} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			shop, clients := shared.Shop(t, "US"), connect(t)
+			shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 			event, uploads := unannounced(t, clients, shop, long()), clients.Uploads()
 			uploads.Topic = &topic{Stores: clients, pass: 1, err: failure}
 			require.ErrorIs(t, uploads.Ingest(t.Context(), event), failure)
@@ -136,7 +136,7 @@ func TestAStalledUploadIsTakenUpAgain(t *testing.T) {
 
 func TestRoutineRowsOfALongFeedSkipThePipelineAndCountOnce(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	shop.Push(long() + "a,,LINK/a,10.00\n")
 	seenAt := shop.Offer(t, "a").ObservedAt
 	next := strings.NewReplacer("s100,,,5.00", "s100,,LINK/b,5.50", "s200,,,5.00", "s200,Renamed,,5.00", "s7000,,,5.00", "s7000,,,50.00").Replace(long())

@@ -14,7 +14,7 @@ import (
 
 func TestASaleStartsAndEndsBetweenUploadsUnlessALaterOneHasSpoken(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	shared.Run(t, "feed", "set", "stock", "--retailer", shop.ID, "--partial")
 	uploaded := time.Now().UTC().Add(-time.Hour).Truncate(time.Second)
 	after := func(minutes time.Duration) string { return uploaded.Add(minutes * time.Minute).Format(time.RFC3339) }

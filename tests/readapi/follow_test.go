@@ -116,7 +116,7 @@ func TestFollowersEndWithTheDatabasesStateWhileWritersCommitOutOfOrder(t *testin
 	var writing errgroup.Group
 	committed := make(chan int64, writers*rounds)
 	for range writers {
-		clients := connect(t, shared)
+		clients := shared.Connect(t)
 		writing.Go(func() (err error) {
 			for round := 0; round < rounds && err == nil; round++ {
 				err = writeSlowly(t.Context(), clients, shop.ID, rand.Perm(listings)[:3], committed)

@@ -52,7 +52,7 @@ func TestHistoryOverARange(t *testing.T) {
 
 func TestWithdrawalsAndAmendmentsInAnyOrder(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t, shared)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	shop.Send(shop.Event("first", "10.00", daysAgo(9), nil), shop.Event("last", "10.00", daysAgo(9), nil))
 	since := rig.Call[api.Changes](t, shared, "GET /products/changes?since=now", nil).NextCursor
 	for page, order := range map[string][]int{"first": {2, 0, 1, 3, 0, 2}, "last": {3, 0, 1, 1, 2, 3}} {
@@ -84,7 +84,7 @@ func TestWithdrawalsAndAmendmentsInAnyOrder(t *testing.T) {
 
 func TestAWithdrawalSparesAnotherPriceWithItsVersion(t *testing.T) {
 	t.Parallel()
-	shop, clients := shared.Shop(t, "US"), connect(t, shared)
+	shop, clients := shared.Shop(t, "US"), shared.Connect(t)
 	shop.Send(shop.Event("restored", "10.00", daysAgo(9), nil))
 	id := shop.Offer(t, "restored").ListingID
 	costing := func(price money.Minor) offer.Terms {

@@ -34,7 +34,7 @@ func admitted(t *testing.T, requests int, headers func(i int) []string, doors ..
 }
 
 func TestRateLimits(t *testing.T) {
-	clients := connect(t, shared)
+	clients := shared.Connect(t)
 	instance := func(client string) door { return gateway(apifunction.New(clients), client, time.Minute) }
 	disguised := func(i int) []string {
 		address := fmt.Sprint("203.0.113.", i)

@@ -15,28 +15,14 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-lambda-go/lambda"
-	"github.com/caarlos0/env/v11"
 	"github.com/stretchr/testify/require"
 
-	"lowtide/shared/config"
-	"lowtide/shared/stores"
 	"lowtide/tests/rig"
 )
 
 var shared = &rig.Lowtide{}
 
 func TestMain(m *testing.M) { rig.Main(m, shared) }
-
-// connect gives a test the clients that a function would have.
-func connect(t *testing.T, l *rig.Lowtide) *stores.Stores {
-	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{Prefix: config.Prefix, Environment: l.Env})
-	require.NoError(t, err)
-	settings.Currency, settings.RatesURL = "USD", config.Off
-	clients, err := stores.Open(t.Context(), settings)
-	require.NoError(t, err)
-	t.Cleanup(clients.Close)
-	return clients
-}
 
 type response struct {
 	status int

@@ -21,7 +21,7 @@ import (
 
 // doors are the two ways in: `lowtide up`, and the functions behind API Gateway.
 func doors(t *testing.T) map[string]door {
-	clients := connect(t, shared)
+	clients := shared.Connect(t)
 	buffered := gateway(apifunction.New(clients), "192.0.2.1", time.Minute)
 	// The function ends its stream ten seconds before its time is up.
 	streamed := gateway(eventstream.New(clients), "192.0.2.1", 14*time.Second)

@@ -38,7 +38,7 @@ func streamer(t *testing.T, clients *stores.Stores) func(t require.TestingT, cli
 func TestOneClientCannotTakeAllStreams(t *testing.T) {
 	t.Parallel()
 	const greedy = "198.51.100.71"
-	one, two := streamer(t, connect(t, shared)), streamer(t, connect(t, shared))
+	one, two := streamer(t, shared.Connect(t)), streamer(t, shared.Connect(t))
 	for range 3 {
 		assert.Equal(t, http.StatusBadRequest, one(t, greedy, "Last-Event-ID", "none").StatusCode, "a refused request keeps no seat")
 	}
@@ -66,7 +66,7 @@ func TestOneClientCannotTakeAllStreams(t *testing.T) {
 
 func TestWithoutRedisAnInstanceCountsItsOwnStreams(t *testing.T) {
 	t.Parallel()
-	clients := connect(t, shared)
+	clients := shared.Connect(t)
 	clients.Redis.Close()
 	open := streamer(t, clients)
 	for _, status := range []int{http.StatusOK, http.StatusOK, http.StatusTooManyRequests} {
@@ -76,7 +76,7 @@ func TestWithoutRedisAnInstanceCountsItsOwnStreams(t *testing.T) {
 
 func TestAStreamWhoseInstanceDiedStopsCounting(t *testing.T) {
 	t.Parallel()
-	register := connect(t, shared).Redis
+	register := shared.Connect(t).Redis
 	hold := func(id string, lease time.Duration) bool {
 		held, err := register.HoldStream(t.Context(), "198.51.100.74", id, 2, lease)
 		return assert.NoError(t, err) && held

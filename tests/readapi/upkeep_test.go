@@ -36,7 +36,7 @@ func TestUpkeep(t *testing.T) {
 	}))
 	defer bank.Close()
 	own := rig.Own(t, "LOWTIDE_RATES_URL="+bank.URL)
-	shop, clients := own.Shop(t, "US"), connect(t, own)
+	shop, clients := own.Shop(t, "US"), own.Connect(t)
 	exec := func(t *testing.T, sql string) {
 		_, err := own.Database(t).Exec(t.Context(), sql)
 		require.NoError(t, err)

@@ -9,11 +9,14 @@ import (
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/caarlos0/env/v11"
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"lowtide/shared/client"
+	"lowtide/shared/config"
+	"lowtide/shared/stores"
 )
 
 // Admin calls the API with the admin token.
@@ -67,6 +70,20 @@ func (l *Lowtide) History(t *testing.T) clickhouse.Conn {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	return conn
+}
+
+// Connect opens the stores as a function would, with settings that a test can adjust.
+func (l *Lowtide) Connect(t *testing.T, adjustments ...func(*config.Settings)) *stores.Stores {
+	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{Prefix: config.Prefix, Environment: l.Env})
+	require.NoError(t, err)
+	settings.Currency, settings.RatesURL = "USD", config.Off
+	for _, adjust := range adjustments {
+		adjust(&settings)
+	}
+	clients, err := stores.Open(t.Context(), settings)
+	require.NoError(t, err)
+	t.Cleanup(clients.Close)
+	return clients
 }
 
 // Eventually repeats a check until it passes. The limit is only there to end a test that has failed.

@@ -38,3 +38,17 @@ func TestRunsOfFewPagesGetRoundToAll(t *testing.T) {
 	assert.ElementsMatch(t, slices.Repeat(all, 2), s.paths(isCrawl))
 	s.shows("h", "9.00")
 }
+
+func TestACategorysRunTakesNoPagesThatAnotherRunLeft(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, shared)
+	s.stock("/c/alpha", "", "a=10.00", "b=10.00", "c=10.00")
+	s.stock("/c/beta", "", "x=10.00", "y=10.00", "z=10.00")
+	s.first("categories: [SITE/c/alpha, SITE/c/beta]\nmax_pages: 2")
+	require.Positive(t, s.scrape("--category", "alpha").LeftOut)
+	require.Positive(t, s.scrape().LeftOut)
+
+	before, run := len(s.paths(isCrawl)), s.scrape("--category", "alpha")
+	assert.Equal(t, run.ID, run.Round)
+	assert.Subset(t, []string{"/c/alpha", "/p/a", "/p/b", "/p/c"}, s.paths(isCrawl)[before:])
+}

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/caarlos0/env/v11"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -27,13 +26,9 @@ import (
 
 // instance has connections of its own, as a second copy of the function would.
 func instance(t *testing.T, lowtide *rig.Lowtide) *stores.Stores {
-	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{Prefix: config.Prefix, Environment: lowtide.Env})
-	require.NoError(t, err)
-	settings.SecretsFolder, settings.AllowNetworks = filepath.Join(lowtide.Data, "secrets"), []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
-	clients, err := stores.Open(t.Context(), settings)
-	require.NoError(t, err)
-	t.Cleanup(clients.Close)
-	return clients
+	return lowtide.Connect(t, func(settings *config.Settings) {
+		settings.SecretsFolder, settings.AllowNetworks = filepath.Join(lowtide.Data, "secrets"), []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	})
 }
 
 // Three of the instances are cut short again and again, as a function is when its time ends.

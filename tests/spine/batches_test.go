@@ -2,6 +2,7 @@ package spine_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lowtide/shared/deadletter"
+	"lowtide/shared/pipeline"
 	"lowtide/tests/rig"
 )
 
@@ -47,4 +50,21 @@ func TestAnEventFindsTheOneListedVariantOnACrowdedPage(t *testing.T) {
 	shop.Send(append(events, variant(200, "in_stock"))...)
 	shop.Send(shop.Event("all", "11.00", ago(time.Minute), nil))
 	assert.Equal(t, "v200", shop.Shows("all", "11.00").SKU)
+}
+
+func TestAScrapedListingKeepsTheSKUThatAnotherPartOfTheBatchNames(t *testing.T) {
+	t.Parallel()
+	shop := shared.Shop(t, "US")
+	shop.Send(shop.Event("shirt", "10.00", ago(time.Hour), rig.Fields{"sku": "z", "source": "scrape"}))
+	var records []deadletter.Record
+	for _, sku := range append(slices.Repeat([]string{"a"}, 2000), "z") {
+		event := shop.Event("shirt", "11.00", ago(time.Minute), rig.Fields{"sku": sku, "source": "api"})
+		records = append(records, deadletter.Record{Value: []byte(event), Stamped: time.Now()})
+	}
+	clients := shared.Connect(t)
+	require.NoError(t, (&pipeline.Pipeline{Store: clients.Postgres, Relay: clients.Relay()}).Process(t.Context(), records))
+
+	var oldest string
+	require.NoError(t, shared.Database(t).QueryRow(t.Context(), `SELECT sku FROM listings WHERE retailer_id = $1 ORDER BY id LIMIT 1`, shop.ID).Scan(&oldest))
+	assert.Equal(t, "z", oldest)
 }

@@ -16,7 +16,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/caarlos0/env/v11"
 	"github.com/stretchr/testify/require"
 
 	"lowtide/shared/api"
@@ -49,14 +48,9 @@ var axe = sync.OnceValues(func() ([]byte, error) {
 
 // connect gives a test the clients of another instance of the api function.
 func connect(t *testing.T, adjust func(*config.Settings)) *stores.Stores {
-	settings, err := env.ParseAsWithOptions[config.Settings](env.Options{Prefix: config.Prefix, Environment: demo.Env})
-	require.NoError(t, err)
-	settings.Currency, settings.RateLimit, settings.SigningSecret = "USD", 0, demoFile(t, "signing-secret")
-	adjust(&settings)
-	clients, err := stores.Open(t.Context(), settings)
-	require.NoError(t, err)
-	t.Cleanup(clients.Close)
-	return clients
+	return demo.Connect(t, func(settings *config.Settings) {
+		settings.RateLimit, settings.SigningSecret = 0, demoFile(t, "signing-secret")
+	}, adjust)
 }
 
 func demoFile(t *testing.T, name string) string {

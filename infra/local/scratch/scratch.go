@@ -79,8 +79,7 @@ func (d *Database) Products(ctx context.Context, offers []dataset.Offer) ([]int6
 	}
 	products := make([]int64, len(offers))
 	return products, d.DB.InBatch(ctx, func(tx pipeline.Tx) error {
-		// It sorts the keys that it is given.
-		listings, err := tx.ListingsBySKU(ctx, slices.Clone(keys))
+		listings, err := tx.ListingsBySKU(ctx, keys)
 		productOf := map[pipeline.SKUKey]int64{}
 		for _, l := range listings {
 			productOf[pipeline.SKUKey{Retailer: l.Retailer, SKU: l.SKU}] = l.ProductID

@@ -17,7 +17,7 @@ type Visits struct{ last atomic.Int64 }
 func (v *Visits) Noting(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
-		case "admin", "retailers", "healthz":
+		case "admin", "operator", "retailers", "retailer", "assets", "healthz":
 		default:
 			v.last.Store(time.Now().Unix())
 		}

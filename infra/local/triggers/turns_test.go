@@ -10,7 +10,7 @@ import (
 )
 
 func TestACallTakesTwoTurnsOnlyWhileShoppersAreAbout(t *testing.T) {
-	for path, taken := range map[string]int{"/healthz": 1, "/admin/status": 1, "/retailers/acme/uploads": 1, "/compare": 2, "/": 2} {
+	for path, taken := range map[string]int{"/healthz": 1, "/admin/status": 1, "/operator": 1, "/retailers/acme/uploads": 1, "/compare": 2, "/": 2} {
 		var visits Visits
 		visits.Noting(http.NotFoundHandler()).ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil))
 		turns, free := newTurns(&visits), 0

@@ -75,7 +75,7 @@ func (l *Lab) AwaitGroups(ctx context.Context, consumers ...Consumer) error {
 	defer admin.Close()
 	for _, c := range consumers {
 		ends, err := admin.ListEndOffsets(ctx, c.Topic)
-		for behind := true; behind && err == nil; err = pace.Sleep(ctx, 50*time.Millisecond) {
+		for behind := true; behind && err == nil; {
 			// The group does not exist until its first commit, and is then simply behind.
 			committed, _ := admin.FetchOffsets(ctx, c.Group)
 			behind = false
@@ -83,6 +83,9 @@ func (l *Lab) AwaitGroups(ctx context.Context, consumers ...Consumer) error {
 				offset, _ := committed.Lookup(c.Topic, end.Partition)
 				behind = behind || max(offset.At, 0) < end.Offset
 			})
+			if behind {
+				err = pace.Sleep(ctx, 50*time.Millisecond)
+			}
 		}
 		if err != nil {
 			return err

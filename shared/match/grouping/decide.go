@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"lowtide/shared/listing"
-	"lowtide/shared/match"
 	"lowtide/shared/problem"
 )
 
@@ -109,13 +108,6 @@ func (w *workspace) open(ctx context.Context, named []int64) (involved []int64, 
 
 // close files the listings again, since those that stood for a product under a key may have left it.
 func (w *workspace) close(ctx context.Context, involved []int64) ([]*listing.Edit, error) {
-	var barcodes []int64
-	for _, m := range w.placed {
-		barcodes = append(barcodes, match.BarcodeKey(m.GTIN))
-	}
-	if err := w.loadHits(ctx, barcodes); err != nil {
-		return nil, err
-	}
 	if err := w.refile(ctx, involved); err != nil {
 		return nil, err
 	}

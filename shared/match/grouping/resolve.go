@@ -57,11 +57,7 @@ func (w *workspace) admit(ctx context.Context, edits []*listing.Edit) ([]*Member
 	if err := parallel.Each(arriving, func(m *Member) { m.profile().Keys() }); err != nil {
 		return nil, err
 	}
-	var keys []int64
-	for _, m := range arriving {
-		keys = append(keys, m.profile().Keys()...)
-	}
-	if err := w.loadHits(ctx, keys); err != nil {
+	if err := w.loadHits(ctx, arriving); err != nil {
 		return nil, err
 	}
 	return arriving, w.withdraw(ctx, arriving[:len(changed)])
@@ -109,6 +105,9 @@ func (w *workspace) withdraw(ctx context.Context, changed []*Member) error {
 	if err := w.loadMembers(ctx, ids); err != nil {
 		return err
 	}
+	if err := w.loadHits(ctx, w.membersOf(ids)); err != nil {
+		return err
+	}
 	for _, m := range changed {
 		stored := w.members[m.ID]
 		for _, key := range stored.profile().Keys() {
@@ -135,8 +134,12 @@ func (w *workspace) refile(ctx context.Context, ids []int64) error {
 	if err := w.loadMembers(ctx, ids); err != nil {
 		return err
 	}
-	for _, id := range ids {
-		w.file(w.members[id])
+	members := w.membersOf(ids)
+	if err := w.loadHits(ctx, members); err != nil {
+		return err
+	}
+	for _, m := range members {
+		w.file(m)
 	}
 	return nil
 }

@@ -41,11 +41,17 @@ func newWorkspace(store Store) *workspace {
 	}
 }
 
-func (w *workspace) loadHits(ctx context.Context, keys []int64) error {
+// loadHits reads what is filed under some listings' keys, unless it is already known.
+func (w *workspace) loadHits(ctx context.Context, members []*Member) error {
+	var keys []int64
+	for _, m := range members {
+		keys = append(keys, m.profile().Keys()...)
+	}
+	keys = slices.DeleteFunc(distinct(keys), func(key int64) bool { _, known := w.filed[key]; return known })
 	if len(keys) == 0 {
 		return nil
 	}
-	hits, err := w.store.Hits(ctx, distinct(keys))
+	hits, err := w.store.Hits(ctx, keys)
 	for _, hit := range hits {
 		if filed := w.filed[hit.Key]; len(filed) < ListingsPerKey {
 			w.filed[hit.Key] = append(filed, hit.ListingID)
@@ -127,6 +133,14 @@ func (w *workspace) file(m *Member) {
 			*entries = append(*entries, Entry{key, m.ID})
 		}
 	}
+}
+
+func (w *workspace) membersOf(ids []int64) []*Member {
+	members := make([]*Member, len(ids))
+	for i, id := range ids {
+		members[i] = w.members[id]
+	}
+	return members
 }
 
 func (w *workspace) place(m *Member, placement Placement) { m.Placement, w.placed[m.ID] = placement, m }
