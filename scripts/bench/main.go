@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -59,11 +60,14 @@ func (o *options) run() error {
 		}
 		fmt.Fprintln(os.Stderr, "running", name)
 		measured, err := suites[name](ctx, o.Scale)
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		if figures = append(figures, measured...); err != nil {
+			return errors.Join(o.print(figures), fmt.Errorf("%s failed, so its figures do not count: %w", name, err))
 		}
-		figures = append(figures, measured...)
 	}
+	return o.print(figures)
+}
+
+func (o *options) print(figures []figure.Figure) error {
 	if o.JSON {
 		return json.NewEncoder(os.Stdout).Encode(figures)
 	}

@@ -97,7 +97,9 @@ func Soak(ctx context.Context, scale float64) ([]figure.Figure, error) {
 		late[i].Baseline, late[i].BaselineValue = "20 minutes earlier", early[i].Value
 		late[i].Target, late[i].Met = "under 1.25 times", late[i].Value < 1.25*early[i].Value
 	}
-	return late, errors.Join(l.AwaitGroups(ctx, lab.Pipeline), l.check(ctx, "listings"))
+	// Over many rounds a few prices climb by half, and are rightly held.
+	const sent = `(SELECT sku, coalesce((hold->'Price'->>'Minor')::bigint, price) AS price FROM listings) sent`
+	return late, errors.Join(l.AwaitGroups(ctx, lab.Pipeline), l.check(ctx, sent))
 }
 
 func (l *live) spell(ctx context.Context, length time.Duration) ([]figure.Figure, error) {

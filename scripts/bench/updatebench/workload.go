@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"lowtide/scripts/bench/lab"
@@ -163,14 +164,17 @@ func (w *workload) publish(ctx context.Context, items []item, at time.Time) erro
 
 // check fails unless a table has each item's price under its SKU.
 func (w *workload) check(ctx context.Context, table string) error {
-	const modulus = 1009
-	var want, got int64
-	for _, it := range w.items {
-		want += int64(it.price) * int64(1+it.number%modulus)
-	}
-	err := w.SQL.QueryRow(ctx, `SELECT sum(price * (1 + right(sku, 8)::integer % $1)) FROM `+table, modulus).Scan(&got)
-	if err == nil && got != want {
-		err = fmt.Errorf("%s did not end with the prices that were sent", table)
+	var number int
+	var price money.Minor
+	rows, _ := w.SQL.Query(ctx, `SELECT right(sku, 8)::integer, price FROM `+table)
+	tag, err := pgx.ForEachRow(rows, []any{&number, (*int64)(&price)}, func() error {
+		if it := w.items[number]; price != it.price {
+			return fmt.Errorf("%s ended at %d, and %d was sent", it.sku(), price, it.price)
+		}
+		return nil
+	})
+	if err == nil && tag.RowsAffected() != int64(len(w.items)) {
+		err = fmt.Errorf("%d of %d listings are there", tag.RowsAffected(), len(w.items))
 	}
 	return err
 }
