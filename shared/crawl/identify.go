@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -140,46 +139,30 @@ type sign func(item *offer.Item, listing *Known) bool
 // signs run from the surest to the weakest.
 var signs = []sign{
 	func(item *offer.Item, k *Known) bool {
-		return item.SKU != "" && strings.EqualFold(item.SKU, k.SKU) && (!k.Elsewhere || !k.Fed || !differ(item.GTIN, k.GTIN))
+		return item.SKU != "" && strings.EqualFold(item.SKU, k.SKU) && (!k.Elsewhere || !k.Fed || !offer.Differ(item.GTIN, k.GTIN))
 	},
 	func(item *offer.Item, k *Known) bool { return item.GTIN != "" && item.GTIN == k.GTIN },
 	func(item *offer.Item, k *Known) bool { return agree(item, k) && item.URL == k.URL },
 	agree,
 	// A feed has other words for a colour or a size than the page has.
 	func(item *offer.Item, k *Known) bool {
-		return k.Fed && isOpen(item, k) && mayBeOneSize(item.Attributes["size"], k.Attributes["size"])
+		return k.Fed && isOpen(item, k) && offer.MayBeOneSize(item.Attributes["size"], k.Attributes["size"])
 	},
 }
 
 func isOpen(item *offer.Item, k *Known) bool {
-	return !k.Elsewhere && (!k.Delisted || k.Covered) && !differ(item.GTIN, k.GTIN)
+	return !k.Elsewhere && (!k.Delisted || k.Covered) && !offer.Differ(item.GTIN, k.GTIN)
 }
 
 func agree(item *offer.Item, k *Known) bool {
 	for name, value := range item.Attributes {
-		if differ(value, k.Attributes[name]) {
+		if offer.Differ(value, k.Attributes[name]) {
 			return false
 		}
 	}
 	// A page that now shows another SKU under another title has gone on to another variant.
-	return isOpen(item, k) && (k.Fed || !differ(item.SKU, k.SKU) || !differ(item.Title, k.Title))
+	return isOpen(item, k) && (k.Fed || !offer.Differ(item.SKU, k.SKU) || !offer.Differ(item.Title, k.Title))
 }
-
-var notDigits = regexp.MustCompile(`\D`)
-
-// mayBeOneSize allows "S" for "Small" and "EU 42" for "42".
-func mayBeOneSize(a, b string) bool {
-	const shortestWord = len("small")
-	if !differ(a, b) {
-		return true
-	}
-	if first, second := notDigits.ReplaceAllString(a, ""), notDigits.ReplaceAllString(b, ""); first+second != "" {
-		return first == second
-	}
-	return strings.EqualFold(a[:1], b[:1]) && len(a) < shortestWord != (len(b) < shortestWord)
-}
-
-func differ(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
 
 // pair returns each item's listing, or nil. A sign counts only where it fits one item and one
 // listing, and a feed's listings come before those that were scraped.

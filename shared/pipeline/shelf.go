@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"lowtide/shared/listing"
@@ -16,8 +17,13 @@ type shelf struct {
 	byPage map[PageKey][]*listing.Edit
 	// unnamed listings were founded from a page alone, and take the first SKU seen there.
 	unnamed map[PageKey]*listing.Edit
-	// scraped listings are alone on their pages, and take the first SKU that a feed or an API brings there.
-	scraped map[PageKey]*listing.Edit
+	// scraped listings are alone on their pages, and take the SKU that a feed or an API brings there for their variant.
+	scraped map[PageKey]described
+}
+
+type described struct {
+	*listing.Edit
+	details *offer.Details
 }
 
 // loadShelf is for some events of a whole batch.
@@ -74,8 +80,7 @@ func (s *shelf) load(ctx context.Context, tx Tx, events []*event) (missing []*ev
 	return missing, nil
 }
 
-// loadAdoptable reads the listings that unknown SKUs may be new names for. A scraped one that some event
-// names is not among them, since the feed may know it by that very SKU.
+// loadAdoptable reads the listings that unknown SKUs may be new names for.
 func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing, whole []*event) error {
 	var pages []PageKey
 	for _, e := range missing {
@@ -84,6 +89,20 @@ func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing, whole []*even
 		}
 	}
 	found, err := tx.ListingsByPage(ctx, pages)
+	if err != nil {
+		return err
+	}
+	lone := s.loneScraped(found, whole)
+	members, err := tx.Members(ctx, slices.Collect(maps.Keys(lone)))
+	s.scraped = map[PageKey]described{}
+	for _, m := range members {
+		s.scraped[pageOf(lone[m.ID])] = described{lone[m.ID], &m.Details}
+	}
+	return s.stock(found, err)
+}
+
+// loneScraped leaves out a listing that some event names, since the feed may know it by that very SKU.
+func (s *shelf) loneScraped(found []listing.Edit, whole []*event) map[int64]*listing.Edit {
 	onPage := map[PageKey]int{}
 	for i := range found {
 		onPage[pageOf(&found[i])]++
@@ -92,14 +111,14 @@ func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing, whole []*even
 	for _, e := range whole {
 		named[e.skuKey()] = true
 	}
-	s.scraped = map[PageKey]*listing.Edit{}
+	lone := map[int64]*listing.Edit{}
 	for i := range found {
 		e := &found[i]
 		if e.SKU != "" && e.Source == offer.Scrape && e.Upload == 0 && onPage[pageOf(e)] == 1 && !s.byID[e.ID] && !named[SKUKey{e.Retailer, e.SKU}] {
-			s.scraped[pageOf(e)] = e
+			lone[e.ID] = e
 		}
 	}
-	return s.stock(found, err)
+	return lone
 }
 
 func (s *shelf) stock(edits []listing.Edit, err error) error {
@@ -140,12 +159,16 @@ func (s *shelf) find(e *event) (*listing.Edit, *offer.Fault) {
 		s.bySKU[e.skuKey()] = edit
 		return edit, nil
 	}
-	if edit := s.scraped[page]; edit != nil && e.Source.Trust() > offer.Scrape.Trust() && e.Availability != offer.Delisted {
+	if lone, ok := s.scraped[page]; ok && e.mayAdopt(lone.details) {
 		delete(s.scraped, page)
-		edit.SKU, edit.Altered, s.bySKU[e.skuKey()] = e.SKU, true, edit
-		return edit, nil
+		lone.SKU, lone.Altered, s.bySKU[e.skuKey()] = e.SKU, true, lone.Edit
+		return lone.Edit, nil
 	}
 	return s.found(e), nil
+}
+
+func (e *event) mayAdopt(scraped *offer.Details) bool {
+	return e.Source.Trust() > offer.Scrape.Trust() && e.Availability != offer.Delisted && offer.MayBeOneVariant(&e.Details, scraped)
 }
 
 func (s *shelf) findByPage(e *event) (*listing.Edit, *offer.Fault) {

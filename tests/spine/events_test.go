@@ -74,6 +74,28 @@ func TestAFeedRowAdoptsTheListingOfItsPage(t *testing.T) {
 	shop.HasHistory("a", "100.00", "95.00")
 }
 
+func TestAScrapedListingIsAdoptedOnlyByItsOwnVariant(t *testing.T) {
+	t.Parallel()
+	own, other := rig.Barcode(), rig.Barcode()
+	for name, c := range map[string]struct {
+		scraped rig.Fields
+		rows    string
+	}{
+		"barcode": {rig.Fields{"gtin": own}, "other,Shirt,LINK/shirt,30.00 USD," + other + ",\nown,Shirt,LINK/shirt,21.00 USD," + own + ",\n"},
+		"size":    {rig.Fields{"attributes": rig.Fields{"size": "M"}}, "other,Shirt,LINK/shirt,30.00 USD,,Small\nown,Shirt,LINK/shirt,21.00 USD,,Medium\n"},
+	} {
+		shop := shared.Shop(t, "US")
+		c.scraped["sku"], c.scraped["source"], c.scraped["title"] = "on-page", "scrape", "Shirt"
+		shop.Send(shop.Event("shirt", "20.00", ago(time.Hour), c.scraped))
+		shop.Push("id,title,link,price,gtin,size\n" + c.rows)
+
+		var skus []string
+		require.NoError(t, shared.Database(t).QueryRow(t.Context(),
+			`SELECT array_agg(sku ORDER BY id) FROM listings WHERE retailer_id = $1 AND sku <> ''`, shop.ID).Scan(&skus))
+		assert.Equal(t, []string{"own", "other"}, skus, name)
+	}
+}
+
 // It is not parallel, because it replays and discards the whole queue.
 func TestRecordsThatCannotSucceedAreSetAsideAndHoldUpNoOthers(t *testing.T) {
 	shop := shared.Shop(t, "US")
