@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -114,7 +115,15 @@ func lastCursor(ctx context.Context, list, cursor string, size int) (full string
 	}
 }
 
+// keepOneProduct leaves the heap as an API's would be. Marking the invented catalogue takes the
+// collector so long that whichever contestant it falls on has a far worse p99.
+func (b *bench) keepOneProduct() {
+	b.products = []product{*b.anyProduct()}
+	debug.FreeOSMemory()
+}
+
 func (b *bench) cachedCompare(ctx context.Context) ([]figure.Figure, error) {
+	b.keepOneProduct()
 	address := fmt.Sprintf("%s/compare?product_id=%d", b.url, b.anyProduct().id)
 	answer, err := get(ctx, address)
 	if err != nil {
