@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"strconv"
+
+	"lowtide/shared/gtin"
 )
 
 // input is a generated Google Merchant feed, and the bare pass that reading it is compared with.
@@ -101,10 +103,4 @@ func (in input) write(ctx context.Context, file *os.File, rows, extraCents int) 
 func dollars(cents int) string { return fmt.Sprintf("%d.%02d USD", cents/100, cents%100) }
 
 // barcode is an EAN-13 in the range that GS1 keeps for examples.
-func barcode(n int) string {
-	digits, sum := strconv.Itoa(952_000_000_000+n), 0
-	for at, digit := range digits {
-		sum += int(digit-'0') * (1 + 2*(at%2))
-	}
-	return digits + strconv.Itoa((10-sum%10)%10)
-}
+func barcode(n int) string { return gtin.Complete(strconv.Itoa(952_000_000_000 + n)) }
