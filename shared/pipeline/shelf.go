@@ -89,7 +89,7 @@ func (s *shelf) loadAdoptable(ctx context.Context, tx Tx, missing, whole []*even
 		}
 	}
 	found, err := tx.ListingsByPage(ctx, pages)
-	if err != nil {
+	if err != nil || len(found) == 0 {
 		return err
 	}
 	lone := s.loneScraped(found, whole)

@@ -42,6 +42,9 @@ func (tx *Tx) Rosters(ctx context.Context, products []int64, limit int) ([]group
 
 // Members implements grouping.Store.
 func (tx *Tx) Members(ctx context.Context, listings []int64) ([]*grouping.Member, error) {
+	if len(listings) == 0 {
+		return nil, nil
+	}
 	return collect(ctx, tx, func(row pgx.CollectableRow) (*grouping.Member, error) {
 		m := &grouping.Member{}
 		return m, row.Scan(append([]any{

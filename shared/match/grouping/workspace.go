@@ -106,9 +106,6 @@ func (w *workspace) seat(seat Seat) {
 
 func (w *workspace) loadMembers(ctx context.Context, ids []int64) error {
 	ids = slices.DeleteFunc(distinct(ids), func(id int64) bool { return w.members[id] != nil })
-	if len(ids) == 0 {
-		return nil
-	}
 	members, err := w.store.Members(ctx, ids)
 	for _, m := range members {
 		w.members[m.ID] = m
